@@ -1,0 +1,111 @@
+//! Budgets for callers who have no token yet: failed logins and new accounts.
+
+use std::{
+    net::{IpAddr, Ipv6Addr},
+    num::NonZeroU32,
+    sync::Arc,
+    time::Duration,
+};
+
+use moka::{policy::EvictionPolicy, sync::Cache};
+use parking_lot::Mutex;
+
+use crate::{
+    policy::{
+        limits::{self, Limits},
+        window::Window,
+    },
+    wire::{
+        error::{Code, Result},
+        time::Timestamp,
+    },
+};
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+enum Bucket {
+    SignUps(IpAddr),
+    Failures(IpAddr),
+    /// Counted with the address, so that a stranger cannot lock an owner out.
+    FailuresAt(IpAddr, String),
+}
+
+/// The recent attempts of each address.
+pub struct Attempts {
+    buckets: Cache<Bucket, Arc<Mutex<Window>>>,
+    limits: Limits,
+}
+
+/// An attempt under way. It is counted from its start, so that parallel attempts cannot pass a
+/// limit together, and is taken back when dropped unless it was [`charged`](Self::charge).
+#[must_use]
+pub struct Attempt {
+    at: Timestamp,
+    counted_in: Vec<Arc<Mutex<Window>>>,
+}
+
+impl Attempts {
+    pub fn new(limits: &Limits) -> Self {
+        let buckets = Cache::builder()
+            .max_capacity(limits.auth_rate_limit_max_buckets.get().into())
+            .eviction_policy(EvictionPolicy::lru());
+        Self { buckets: buckets.build(), limits: limits.clone() }
+    }
+
+    /// Starts a sign-up. Charge it if an account is made.
+    pub fn sign_up(&self, address: IpAddr, now: Timestamp) -> Result<Attempt> {
+        let bucket = (Bucket::SignUps(network(address)), self.limits.signups_per_ip_per_hour);
+        self.begin([bucket], Duration::from_hours(1), now)
+    }
+
+    /// Starts a check of an account's password. Charge it if the password is wrong.
+    pub fn password(&self, address: IpAddr, account: String, now: Timestamp) -> Result<Attempt> {
+        let (address, limits) = (network(address), &self.limits);
+        let buckets = [
+            (Bucket::Failures(address), limits.auth_rate_limit_per_ip),
+            (Bucket::FailuresAt(address, account), limits.auth_rate_limit_per_account),
+        ];
+        self.begin(buckets, limits::seconds(limits.auth_rate_limit_window_seconds), now)
+    }
+
+    fn begin(
+        &self,
+        buckets: impl IntoIterator<Item = (Bucket, NonZeroU32)>,
+        span: Duration,
+        now: Timestamp,
+    ) -> Result<Attempt> {
+        let mut attempt = Attempt { at: now, counted_in: Vec::new() };
+        for (bucket, limit) in buckets {
+            let scope = if matches!(bucket, Bucket::FailuresAt(..)) { "account" } else { "ip" };
+            let shared = self.buckets.get_with(bucket, || Arc::new(Window::new(span, []).into()));
+            let mut window = shared.lock();
+            if let Some(wait) = window.wait(limit, now) {
+                let refusal = Code::RateLimited.because("too many attempts; wait and try again");
+                return Err(refusal.retry_after(wait).with("scope", scope));
+            }
+            window.spend(now);
+            attempt.counted_in.push(shared.clone());
+        }
+        Ok(attempt)
+    }
+}
+
+impl Attempt {
+    /// Lets it stand against the budget.
+    pub fn charge(mut self) {
+        self.counted_in.clear();
+    }
+}
+
+impl Drop for Attempt {
+    fn drop(&mut self) {
+        self.counted_in.iter().for_each(|window| window.lock().refund(self.at));
+    }
+}
+
+/// One subscriber has a whole IPv6 /64.
+fn network(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address @ IpAddr::V4(_) => address,
+    }
+}

@@ -1,0 +1,98 @@
+//! The actor of one Bot. It holds the Bot's hourly budget, its recent nonces and its keys.
+
+mod draft;
+mod nonces;
+mod route;
+mod verify;
+
+use std::{cell::RefCell, rc::Rc, sync::Arc, time::Duration};
+
+use ed25519_dalek::SigningKey;
+
+pub use self::{draft::Draft, route::Destination, verify::Verify};
+use self::{nonces::Nonces, route::Routes};
+use crate::{
+    access::not_custodial,
+    conversation::ConversationActor,
+    outbound::Author,
+    policy::window::Window,
+    runtime::directory::{Directory, Entity},
+    services::Services,
+    store::{BotKey, Db},
+    wire::{error::Result, id::BotId, status::BotStatus},
+};
+
+/// The span of a Bot's budget of drafts.
+pub const HOUR: Duration = Duration::from_hours(1);
+
+/// What Bots need around them.
+pub struct Surroundings {
+    pub services: Arc<Services>,
+    pub conversations: Directory<ConversationActor>,
+}
+
+/// One Bot.
+pub struct BotActor {
+    id: BotId,
+    around: Arc<Surroundings>,
+    identity: Identity,
+    nonces: Nonces,
+    /// Shared with the lines in flight, which give back their share if they are refused.
+    drafts: Rc<RefCell<Window>>,
+    routes: Routes,
+}
+
+/// The part of a Bot that its owner can change.
+struct Identity {
+    author: Arc<Author>,
+    status: BotStatus,
+    keys: Vec<BotKey>,
+    /// The id and the unsealed private half of the key in custody.
+    signer: Option<(String, SigningKey)>,
+}
+
+impl Identity {
+    fn load(db: &mut Db, services: &Services, id: BotId) -> Result<Self> {
+        let bot = db.find(id)?.ok_or_else(not_custodial)?;
+        let keys = db.keys_of(id)?;
+        let held = keys.iter().find_map(|key| Some((&key.kid, key.sealed.as_ref()?)));
+        let unseal = |(kid, sealed): (&String, &Vec<u8>)| {
+            services.master_key.open_key(id, kid, sealed).map(|key| (kid.clone(), key))
+        };
+        let signer = held.map(unseal).transpose()?;
+        Ok(Self { author: Author::load(db, &bot)?.into(), status: bot.status, keys, signer })
+    }
+}
+
+impl Entity for BotActor {
+    const NAME: &'static str = "bot";
+    type Id = BotId;
+    type Env = Surroundings;
+
+    async fn load(id: BotId, around: &Arc<Surroundings>) -> Result<Self> {
+        let (services, now) = (around.services.clone(), around.services.clock.now());
+        let read = around.services.store.read(move |db| {
+            let identity = Identity::load(db, &services, id)?;
+            Ok((identity, db.nonces_of(id, now)?, db.draft_times(id, now - HOUR)?))
+        });
+        let (identity, nonces, drafts) = read.await?;
+        Ok(Self {
+            id,
+            around: around.clone(),
+            identity,
+            nonces: Nonces::new(nonces),
+            drafts: Rc::new(Window::new(HOUR, drafts).into()),
+            routes: Routes::default(),
+        })
+    }
+}
+
+impl BotActor {
+    /// Reads again what the owner can change. The budget and the nonces are this actor's own.
+    async fn refresh(&mut self) -> Result<()> {
+        let (id, services) = (self.id, self.around.services.clone());
+        let read = self.around.services.store.read(move |db| Identity::load(db, &services, id));
+        self.identity = read.await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! What an operation knows of the call, and its way to the store and the actors.
+
+use std::{net::IpAddr, ops::Deref, sync::Arc};
+
+use super::Door;
+use crate::{
+    access::{Authority, Claim, Principal, unauthorized},
+    platform::Platform,
+    policy::limits::Limits,
+    services::Services,
+    store::{Db, Tx},
+    wire::{envelope::Header, error::Result, fact::Actor, id::BotId, time::Timestamp},
+};
+
+/// A request from anyone.
+pub struct Visit {
+    pub platform: Arc<Platform>,
+    pub address: IpAddr,
+    /// The origin for links, with no trailing slash.
+    pub base_url: Arc<str>,
+}
+
+/// A request with a token.
+pub struct Call {
+    visit: Visit,
+    pub caller: Principal,
+    /// Who the audit log will name.
+    pub actor: Actor,
+    /// The verified envelope, if a Bot signed this.
+    pub envelope: Option<Header>,
+    pub claim: Option<Claim>,
+}
+
+/// What a caller has proved.
+pub struct Credentials {
+    pub caller: Principal,
+    pub door: Door,
+    pub envelope: Option<Header>,
+    pub claim: Option<Claim>,
+}
+
+/// [`Visit`] or [`Call`].
+pub trait Context: Send + Sync + Sized {
+    const NEEDS_TOKEN: bool;
+
+    fn new(visit: Visit, credentials: Option<Credentials>) -> Result<Self>;
+}
+
+impl Context for Visit {
+    const NEEDS_TOKEN: bool = false;
+
+    fn new(visit: Visit, _: Option<Credentials>) -> Result<Self> {
+        Ok(visit)
+    }
+}
+
+impl Context for Call {
+    const NEEDS_TOKEN: bool = true;
+
+    fn new(visit: Visit, credentials: Option<Credentials>) -> Result<Self> {
+        let Credentials { caller, door, envelope, claim } = credentials.ok_or_else(unauthorized)?;
+        let actor = match caller.as_bot() {
+            Some(bot) => Actor::Bot(bot),
+            None if door == Door::Rest && caller.is_login() => Actor::Owner(caller.owner),
+            None => Actor::Connector(caller.owner),
+        };
+        Ok(Self { visit, caller, actor, envelope, claim })
+    }
+}
+
+impl Visit {
+    pub fn services(&self) -> &Services {
+        &self.platform.services
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.services().clock.now()
+    }
+}
+
+impl Deref for Call {
+    type Target = Visit;
+
+    fn deref(&self) -> &Visit {
+        &self.visit
+    }
+}
+
+/// The part of a [`Call`] that a query or a change takes to the store's threads.
+pub struct Scope {
+    pub caller: Principal,
+    pub actor: Actor,
+    pub base_url: Arc<str>,
+    pub services: Arc<Services>,
+    /// When the call reached the store.
+    pub now: Timestamp,
+}
+
+impl Scope {
+    pub fn limits(&self) -> &Limits {
+        &self.services.limits
+    }
+}
+
+impl Call {
+    /// Runs a query on one snapshot.
+    pub async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&mut Db, &Scope) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let scope = self.scope();
+        self.services().store.read(move |db| query(db, &scope)).await
+    }
+
+    /// Commits a change, if the caller's token and key still hold when it is applied.
+    pub async fn commit<T: serde::Serialize + Send + 'static>(
+        &self,
+        change: impl Fn(&mut Tx<'_>, &Scope) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (authority, claim, scope) = (self.authority(), self.claim.clone(), self.scope());
+        let commit = self.services().store.commit(move |tx| {
+            authority.exercise(tx, |tx| {
+                let answer = change(tx, &scope)?;
+                claim.iter().try_for_each(|claim| claim.record(tx, &answer))?;
+                Ok(answer)
+            })
+        });
+        commit.await
+    }
+
+    /// For an operation that only Bots may call: the Bot, and its envelope.
+    pub fn signer(&self) -> Result<(BotId, &Header)> {
+        self.caller.as_bot().zip(self.envelope.as_ref()).ok_or_else(unauthorized)
+    }
+
+    pub fn authority(&self) -> Authority {
+        Authority::of(&self.caller, self.envelope.as_ref())
+    }
+
+    fn scope(&self) -> Scope {
+        let (base_url, services) = (self.base_url.clone(), self.platform.services.clone());
+        Scope { caller: self.caller, actor: self.actor, base_url, services, now: self.now() }
+    }
+}

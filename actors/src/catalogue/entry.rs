@@ -1,0 +1,225 @@
+//! An operation with its types erased, and the steps that lead up to it.
+
+use std::{collections::HashSet, net::IpAddr, sync::Arc};
+
+use bytes::Bytes;
+use futures_util::future::BoxFuture;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{
+    Door, Operation, Spec, Summary, Visit, confirm,
+    context::{Context, Credentials},
+    signed,
+};
+use crate::{
+    access::{Authority, Claim, Principal},
+    platform::{Holder, Platform},
+    store::Party,
+    wire::{
+        canonical,
+        error::{Code, Error, Result},
+        json::{self, Fields},
+        untrusted,
+    },
+};
+
+/// A request, as a door has translated it.
+#[derive(Debug)]
+pub struct Invocation {
+    /// The way it came in.
+    pub door: Door,
+    /// The holder of its token, unless the operation is public.
+    pub caller: Option<Principal>,
+    /// The client's address.
+    pub address: IpAddr,
+    /// The origin for links, with no trailing slash.
+    pub base_url: Arc<str>,
+    /// Path and query values. They win over the body's.
+    pub params: Fields,
+    /// The body, or a tool's arguments.
+    pub body: Value,
+    /// The body as it was sent. An envelope is read from this.
+    pub raw_body: Bytes,
+}
+
+type Run = fn(&'static Entry, Arc<Platform>, Invocation) -> BoxFuture<'static, Result<String>>;
+
+/// One operation in the catalogue.
+pub struct Entry {
+    /// Its name, doors and callers.
+    pub spec: Spec,
+    /// Whether a caller needs a token.
+    pub needs_token: bool,
+    /// Makes the schema of its input. The schema's description is the operation's.
+    pub input_schema: fn(&mut SchemaGenerator) -> Schema,
+    /// Makes the schema of its answer.
+    pub output_schema: fn(&mut SchemaGenerator) -> Schema,
+    /// The input fields that are published.
+    arguments: HashSet<String>,
+    run: Run,
+}
+
+impl Entry {
+    pub(crate) fn of<O: Operation>() -> Self {
+        let schema = O::json_schema(&mut SchemaGenerator::default());
+        let properties = schema.get("properties").and_then(Value::as_object);
+        Self {
+            spec: O::SPEC,
+            needs_token: O::Context::NEEDS_TOKEN,
+            input_schema: input_schema::<O>,
+            output_schema: SchemaGenerator::subschema_for::<O::Output>,
+            arguments: properties.into_iter().flat_map(Fields::keys).cloned().collect(),
+            run: |entry, platform, invocation| Box::pin(run::<O>(entry, platform, invocation)),
+        }
+    }
+
+    /// A digest of the call. The order of keys, and keys that mean nothing, do not count.
+    fn digest(&self, caller: &Principal, fields: &Fields, key: Option<&Value>) -> Result<String> {
+        let known = fields.iter().filter(|(name, _)| self.arguments.contains(*name));
+        let known: std::collections::BTreeMap<_, _> = known.collect();
+        canonical::digest(&(self.spec.name, caller.scope, known, key))
+    }
+}
+
+fn input_schema<O: Operation>(generator: &mut SchemaGenerator) -> Schema {
+    let mut schema = O::json_schema(generator);
+    let properties =
+        schema.ensure_object().entry("properties").or_insert_with(|| Fields::new().into());
+    if O::SPEC.idempotent {
+        let mut key = <Option<crate::wire::input::Text<8, 128>>>::json_schema(generator);
+        let purpose =
+            "Makes a retry safe: for a day, the same call with this key gets the first answer.";
+        key.insert("description".to_owned(), purpose.into());
+        properties["idempotency_key"] = key.into();
+    }
+    schema
+}
+
+impl Platform {
+    /// Runs an operation. The answer is JSON; by MCP, a peer's words in it are fenced.
+    pub async fn invoke(
+        self: &Arc<Self>,
+        entry: &'static Entry,
+        invocation: Invocation,
+    ) -> Result<String> {
+        if let Some(caller) = &invocation.caller {
+            entry.spec.admit(invocation.door, caller)?;
+        }
+        let holder = invocation
+            .caller
+            .map_or(Holder::Address(invocation.address), |caller| Holder::Owner(caller.owner));
+        let ticket = self.requests.admit(holder)?;
+        let work = (entry.run)(entry, self.clone(), invocation);
+        if entry.spec.waits {
+            // It is counted as a listener while it waits, and ends when its client goes away.
+            drop(ticket);
+            return work.await;
+        }
+        // On a task of its own it runs to its end, and holds its ticket, whatever its client does.
+        let task = tokio::spawn(async move {
+            let _ticket = ticket;
+            work.await
+        });
+        task.await.map_err(Error::internal)?
+    }
+}
+
+async fn run<O: Operation>(
+    entry: &Entry,
+    platform: Arc<Platform>,
+    invocation: Invocation,
+) -> Result<String> {
+    let Invocation { door, caller, address, base_url, params, body, raw_body } = invocation;
+    platform.timer.catch_up(&platform.services).await;
+    let visit = Visit { platform: platform.clone(), address, base_url };
+    let Some(caller) = caller else {
+        let input =
+            json::decode::<O>(&merge(json::fields("body", body)?, params), Code::InvalidRequest)?;
+        return render(door, &input.run(&O::Context::new(visit, None)?).await?);
+    };
+
+    let mut credentials = Credentials { caller, door, envelope: None, claim: None };
+    let Some((kind, bot)) = O::SPEC.envelope.zip(caller.as_bot()) else {
+        return call::<O>(entry, visit, credentials, merge(json::fields("body", body)?, params))
+            .await;
+    };
+    let signer = Party { bot, owner: caller.owner };
+    let (header, payload) = Box::pin(signed::open(&platform, signer, kind, &raw_body)).await?;
+    let authority = Authority::of(&caller, Some(&header));
+    let outcome = async {
+        let chat = params.get("conversation_id").and_then(Value::as_str);
+        header.check_chat(chat.and_then(crate::wire::id::ConversationId::parse))?;
+        credentials.envelope = Some(header);
+        call::<O>(entry, visit, credentials, merge(json::fields("payload", payload)?, params)).await
+    };
+    let outcome = outcome.await;
+    if outcome.is_err() {
+        platform.services.store.commit(move |tx| authority.spend_nonce(tx)).await?;
+    }
+    outcome
+}
+
+fn merge(mut fields: Fields, params: Fields) -> Fields {
+    fields.extend(params);
+    fields
+}
+
+async fn call<O: Operation>(
+    entry: &Entry,
+    visit: Visit,
+    mut credentials: Credentials,
+    mut fields: Fields,
+) -> Result<String> {
+    let (platform, Credentials { caller, door, .. }) = (visit.platform.clone(), &credentials);
+    let (caller, door) = (*caller, *door);
+    let key = fields.remove("idempotency_key").filter(|key| O::SPEC.idempotent && !key.is_null());
+    let code = fields.remove("confirm_code");
+    if door == Door::Mcp {
+        fields.retain(|name, _| entry.arguments.contains(name));
+    }
+
+    let (mut first_answer, mut _held) = (None, None);
+    if let Some(key) = &key {
+        let claim =
+            Claim::new(caller.owner, O::SPEC.name, key, entry.digest(&caller, &fields, None)?)?;
+        _held = Some(platform.claims.hold(&claim)?);
+        credentials.claim = Some(claim.clone());
+        let now = visit.now();
+        first_answer = platform.services.store.read(move |db| claim.recall(db, now)).await?;
+    }
+    let input: O = json::decode(&fields, Code::InvalidRequest)?;
+    let cx = O::Context::new(visit, Some(credentials))?;
+
+    if O::SPEC.two_step && door == Door::Mcp {
+        let summary = match first_answer {
+            Some(_) => Some(Summary::new("Repeat the answer to a call that is already done.")),
+            None => input.summary(&cx).await?,
+        };
+        if let Some(summary) = summary {
+            let binding = entry.digest(&caller, &fields, key.as_ref())?;
+            if let Some(challenge) =
+                confirm::challenge(&platform.services, caller.owner, binding, code, summary).await?
+            {
+                return render(door, &challenge);
+            }
+        }
+    }
+    match first_answer {
+        Some(answer) => render(door, &answer),
+        None => render(door, &input.run(&cx).await?),
+    }
+}
+
+/// The only way from an answer to a door, so no door can forget the fence.
+fn render(door: Door, answer: &impl Serialize) -> Result<String> {
+    match door {
+        Door::Rest => Ok(serde_json::to_string(answer)?),
+        Door::Mcp => {
+            let mut answer = serde_json::to_value(answer)?;
+            untrusted::fence(&mut answer)?;
+            Ok(serde_json::to_string_pretty(&answer)?)
+        }
+    }
+}

@@ -1,0 +1,317 @@
+//! A new line in a chat: it is refused, held on a card, or delivered at once.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    ConversationActor, confirm, current_thread,
+    state::{Objection, State},
+};
+use crate::{
+    effects::{
+        cards,
+        chats::{self, Opening},
+        denials::Attempted,
+    },
+    outbound::{Delivery, Freshness, Line, Sent},
+    policy::{
+        self, holds,
+        reach::{self, Link},
+    },
+    runtime::directory::{Answer, Request},
+    services::Services,
+    store::{Card, Conversation, Message, Tx},
+    wire::{
+        envelope::EnvelopeType,
+        error::{Error, Result},
+        event::CardSubject,
+        fact::Fact,
+        id::MessageId,
+        line::Findings,
+        name::BotRef,
+        status::MessageStatus,
+        views::{Drafted, Ruling},
+    },
+};
+
+/// Asks a chat to take a line.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Post {
+    pub line: Line,
+    pub thread: Thread,
+    pub freshness: Freshness,
+}
+
+/// How the line came to this chat.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Thread {
+    /// The sender named it, and perhaps the Bot that it expects at the other end.
+    Named { recipient: Option<BotRef> },
+    /// It is the pair's current one. If it is not stored yet, the line opens it.
+    Current { opening: Arc<Opening>, may_pass: bool },
+    /// The line opens it.
+    New { opening: Arc<Opening>, may_pass: bool },
+}
+
+impl Request<ConversationActor> for Post {
+    type Reply = Sent;
+
+    async fn handle(self, actor: &mut ConversationActor) -> Result<Answer<Sent>> {
+        let (id, services) = (actor.id, actor.services.clone());
+        let mut state = match actor.state.take() {
+            Some(state) if self.freshness == Freshness::Cached => state,
+            _ => {
+                let (opening, now) = (self.thread.opening().cloned(), services.clock.now());
+                services.store.read(move |db| State::load(db, id, opening, now)).await?
+            }
+        };
+        let outcome = self.post(&mut state, &services).await;
+        let is_stale = outcome.as_ref().is_err_and(Error::is_stale);
+        actor.state = (state.stored && !is_stale).then_some(state);
+        outcome.map(Answer::Now)
+    }
+}
+
+impl Thread {
+    fn opening(&self) -> Option<&Opening> {
+        match self {
+            Self::Named { .. } => None,
+            Self::Current { opening, .. } | Self::New { opening, .. } => Some(opening),
+        }
+    }
+
+    /// Fails unless the line would still be sent to `chat`.
+    fn confirm(
+        &self,
+        tx: &mut Tx<'_>,
+        chat: &Conversation,
+        line: &Line,
+        stored: bool,
+    ) -> Result<()> {
+        let (Self::Current { may_pass, .. } | Self::New { may_pass, .. }) = *self else {
+            return Ok(());
+        };
+        let now = tx.now();
+        let current =
+            current_thread(tx, chat.relationship_id, line.author.party.bot, may_pass, now)?;
+        match self {
+            Self::Current { .. } if current != stored.then_some(chat.id) => Err(Error::stale()),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Post {
+    async fn post(mut self, state: &mut State, services: &Arc<Services>) -> Result<Sent> {
+        self.address(state)?;
+        let findings = match state.judge(&self.line, &services.limits, services.clock.now()) {
+            Ok(findings) => findings,
+            Err(objection) => return Box::pin(self.refuse(objection, state, services)).await,
+        };
+        let (sender, trace, at) =
+            (self.line.author.party.bot, self.line.trace, self.line.drafted_at);
+        let accepted = Accepted::new(self, findings, state, services)?;
+        let (chat, sent) = services.store.commit(move |tx| accepted.apply(tx)).await?;
+        state.note(chat, sender, trace, at);
+        Ok(sent)
+    }
+
+    /// Checks that the line is meant for this chat, and keeps only the mentions of its two Bots.
+    fn address(&mut self, state: &mut State) -> Result<()> {
+        let Self { line, thread, .. } = self;
+        let sender = line.author.party;
+        let expected =
+            if let Thread::Named { recipient } = thread { recipient.as_ref() } else { None };
+        if !state.chat.parties().any(|party| party == sender) {
+            let is_hidden = expected.is_some() || sender == state.chat.peer();
+            return Err(if is_hidden { super::unknown() } else { super::not_a_member() });
+        }
+        let recipient = state.chat.other(sender.bot).bot;
+        let (own, other) = state.sides(sender.bot);
+        if expected.is_some_and(|expected| !expected.names(recipient, &other.handle)) {
+            return Err(super::unknown());
+        }
+        line.marks.mentions.retain(|handle| *handle == own.handle || *handle == other.handle);
+        line.envelope.check_recipient(recipient, &other.handle)
+    }
+
+    async fn refuse(
+        self,
+        objection: Objection,
+        state: &mut State,
+        services: &Services,
+    ) -> Result<Sent> {
+        let sender = self.line.author.party;
+        let attempted = Attempted {
+            action: if state.stored {
+                EnvelopeType::MessageDraft
+            } else {
+                EnvelopeType::ConversationCreate
+            },
+            actor: self.line.actor,
+            sender,
+            recipient: state.chat.other(sender.bot).bot,
+            chat: state.stored.then_some(state.chat.id),
+        };
+        let store = &services.store;
+        match objection {
+            Objection::Pace(refusal) => Err(refusal),
+            Objection::Blocked(blocked) => {
+                store.commit(move |tx| attempted.block(tx, "text", &blocked)).await
+            }
+            _ if self.freshness == Freshness::Cached => Err(Error::stale()),
+            Objection::State(refusal) => Err(refusal),
+            Objection::Denied(denial) => store.commit(move |tx| attempted.deny(tx, denial)).await,
+            Objection::Loop => {
+                let (chat, link) = (state.chat.clone(), state.sides(sender.bot).0.link.clone());
+                let pause = move |tx: &mut Tx<'_>| {
+                    confirm(tx, &chat, sender.bot, &link)?;
+                    self.line.authority.exercise(tx, |tx| chats::pause(tx, chat.clone()))
+                };
+                store.commit(pause).await.and(Err(reach::paused()))
+            }
+        }
+    }
+}
+
+/// The write of a line that has passed every check.
+struct Accepted {
+    services: Arc<Services>,
+    line: Line,
+    thread: Thread,
+    chat: Conversation,
+    stored: bool,
+    link: Link,
+    message: Message,
+    card: Card,
+    /// Present if auto-approve lets the line leave now.
+    delivery: Option<Delivery>,
+}
+
+impl Accepted {
+    fn new(
+        post: Post,
+        findings: Findings,
+        state: &mut State,
+        services: &Arc<Services>,
+    ) -> Result<Self> {
+        let Post { line, thread, .. } = post;
+        let (sender, now) = (line.author.party, line.drafted_at);
+        let (chat, link) = (state.chat.clone(), state.sides(sender.bot).0.link.clone());
+        let id = MessageId::new(now);
+        let patience = holds::patience(chat.intent.kind);
+        let card = cards::draw(
+            sender,
+            CardSubject::Message(id),
+            Some(chat.id),
+            findings.clone(),
+            patience,
+            now,
+        );
+        let mut message = Message {
+            id,
+            seq: 0,
+            conversation_id: chat.id,
+            sender_bot: sender.bot,
+            approval_id: card.id,
+            status: MessageStatus::PendingApproval,
+            payload: line.payload.clone(),
+            edited_payload: None,
+            envelope: Some(line.envelope.clone()),
+            marks: line.marks.clone(),
+            findings,
+            created_at: now,
+            delivered_at: None,
+        };
+        let delivery = (link.auto_approve && holds::is_clean(&message.findings))
+            .then(|| {
+                Delivery::prepare(&services.platform_key, &chat, &line.author, &mut message, now)
+            })
+            .transpose()?;
+        let (services, stored) = (services.clone(), state.stored);
+        Ok(Self { services, line, thread, chat, stored, link, message, card, delivery })
+    }
+
+    fn apply(&self, tx: &mut Tx<'_>) -> Result<(Conversation, Sent)> {
+        let Self { line, message, .. } = self;
+        line.authority.exercise(tx, |tx| {
+            self.confirm(tx)?;
+            let mut chat = self.chat.clone();
+            if !self.stored {
+                chats::open(tx, &self.services.limits, &mut chat, line.actor, &line.envelope)?;
+            }
+            let seq = tx.next_seq();
+            tx.insert(&Message { seq, ..message.clone() })?;
+            self.audit(tx)?;
+            if let Some(delivery) = &self.delivery {
+                delivery.write(tx, &mut chat, &self.link)?;
+                cards::wave_through(tx, self.card.clone(), &message.payload)?;
+            } else {
+                chat.revision += 1;
+                cards::raise(tx, self.card.clone())?;
+            }
+            tx.save_progress(&chat)?;
+
+            let sent = self.answer();
+            line.claim.iter().try_for_each(|claim| claim.record(tx, &sent))?;
+            Ok((chat, sent))
+        })
+    }
+
+    /// Checks again all that another entity, or time, can have taken away.
+    fn confirm(&self, tx: &mut Tx<'_>) -> Result<()> {
+        let (author, now) = (&self.line.author, tx.now());
+        let in_time = self.chat.expires_at > now && self.link.covers(true, now).is_ok();
+        if !in_time || tx.owner_version(author.party.owner)? != author.version {
+            return Err(Error::stale());
+        }
+        confirm(tx, &self.chat, author.party.bot, &self.link)?;
+        self.thread.confirm(tx, &self.chat, &self.line, self.stored)
+    }
+
+    /// Only the sender's owner can read of a draft.
+    fn audit(&self, tx: &mut Tx<'_>) -> Result<()> {
+        let Self { line, message, .. } = self;
+        let readers = [line.author.party.owner];
+        let decision = Fact::PolicyDecision {
+            action: EnvelopeType::MessageDraft,
+            decision: Ruling::RequireApproval,
+            reasons: &holds::reasons(&message.findings),
+            policy_version: policy::VERSION,
+            message_id: Some(message.id),
+            categories: &[],
+        };
+        tx.audit(line.actor, message.conversation_id, &readers, &decision)?;
+        let drafted = Fact::MessageDrafted {
+            conversation_id: message.conversation_id,
+            envelope_id: &line.envelope.id,
+            payload_sha256: &line.envelope.payload_sha256,
+            sig: line.envelope.sig.as_ref().map(|sig| &sig.0),
+            risk_flags: &message.findings.flagged,
+            approval_id: message.approval_id,
+            typed_by_owner: message.marks.typed_by_owner,
+        };
+        tx.audit(line.actor, message.id, &readers, &drafted)
+    }
+
+    fn answer(&self) -> Sent {
+        let (message, auto_approved) = (&self.message, self.delivery.is_some());
+        Sent {
+            conversation_id: message.conversation_id,
+            typed_by_owner: message.marks.typed_by_owner,
+            message: Drafted {
+                message_id: message.id,
+                status: message.status,
+                approval_id: message.approval_id,
+                auto_approved,
+                marks: message.marks.clone(),
+                policy: if auto_approved {
+                    holds::auto_approved()
+                } else {
+                    holds::held(&message.findings)
+                },
+            },
+        }
+    }
+}

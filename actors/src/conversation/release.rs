@@ -1,0 +1,115 @@
+//! Delivering a held line that its owner has approved.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{ConversationActor, confirm};
+use crate::{
+    access::{Authority, Claim},
+    effects::cards::{self, Detail, Verdict},
+    outbound::{Author, Delivery},
+    policy::{reach, screen::Screen},
+    runtime::directory::{Answer, Request},
+    store::Message,
+    wire::{
+        error::{Error, Result},
+        id::MessageId,
+        input::present,
+        json::Fields,
+        line::{LineText, Payload},
+        views::Decided,
+    },
+};
+
+/// Asks a chat to deliver one of its held lines.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Release {
+    pub message: MessageId,
+    pub verdict: Verdict,
+    pub edit: Option<Edit>,
+    pub authority: Authority,
+    pub claim: Option<Claim>,
+}
+
+/// The owner's version of a line. What it leaves out stays as drafted.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Edit {
+    text: LineText,
+    /// Null removes the draft's data.
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
+    #[expect(clippy::option_option, reason = "absent keeps, and null removes")]
+    structured: Option<Option<Fields>>,
+    expects_reply: Option<bool>,
+}
+
+impl Edit {
+    /// The owner wrote these words, so only what may never leave is refused.
+    fn apply(self, message: &mut Message) -> Result<()> {
+        let draft = &message.payload;
+        let structured = self.structured.unwrap_or_else(|| draft.structured.clone());
+        let edited =
+            Payload::new(self.text, structured, self.expects_reply.or(Some(draft.expects_reply)))?;
+        let findings = Screen::default().payload(&edited);
+        message.findings.injection =
+            findings.map_err(|blocked| blocked.refusal("edited_payload"))?.injection;
+        // They described the text that the Bot wrote.
+        message.marks.mentions.clear();
+        message.edited_payload = Some(edited);
+        Ok(())
+    }
+}
+
+impl Request<ConversationActor> for Release {
+    type Reply = Decided;
+
+    async fn handle(mut self, actor: &mut ConversationActor) -> Result<Answer<Decided>> {
+        actor.state = None;
+        let (services, id) = (&actor.services, self.message);
+        let read = services.store.read(move |db| {
+            let message = db.get(id)?;
+            let (chat, bot) = (db.get(message.conversation_id)?, db.get(message.sender_bot)?);
+            let link = db.link(chat.relationship_id, bot.id, chat.other(bot.id).bot)?;
+            Ok((db.get(message.approval_id)?, message, chat, link, Author::load(db, &bot)?))
+        });
+        let (card, mut message, chat, link, author) = read.await?;
+
+        let now = services.clock.now();
+        cards::check_pending(&card, now)?;
+        reach::check_live(link.sender)?;
+        reach::check_live(link.recipient)?;
+        reach::check_open(chat.status_at(now))?;
+        // Whoever drafted this was allowed to; the grant only has to be there still.
+        link.covers(true, now)?;
+        if let Some(edit) = self.edit.take() {
+            edit.apply(&mut message)?;
+        }
+        let delivery =
+            Delivery::prepare(&services.platform_key, &chat, &author, &mut message, now)?;
+
+        let release = services.store.commit(move |tx| {
+            self.authority.exercise(tx, |tx| {
+                // Settling a card raises its chat's revision, so this also finds the card pending.
+                confirm(tx, &chat, message.sender_bot, &link)?;
+                if chat.expires_at <= tx.now() || link.covers(true, tx.now()).is_err() {
+                    return Err(Error::stale());
+                }
+                let mut chat = chat.clone();
+                tx.update(&message)?;
+                delivery.write(tx, &mut chat, &link)?;
+                tx.save_progress(&chat)?;
+                cards::decide(
+                    tx,
+                    card.clone(),
+                    &self.verdict,
+                    Detail::Delivered(message.content()),
+                )?;
+
+                let decided =
+                    Decided::new(card.id, self.verdict.decision, card.subject, message.status);
+                self.claim.iter().try_for_each(|claim| claim.record(tx, &decided))?;
+                Ok(decided)
+            })
+        });
+        release.await.map(Answer::Now)
+    }
+}

@@ -1,0 +1,159 @@
+//! What the actor of a chat keeps in memory, and how it judges a line by it.
+
+use std::time::Duration;
+
+use crate::{
+    effects::chats::{self, Opening},
+    outbound::Line,
+    policy::{
+        limits::Limits,
+        loops::{self, History, Speaker, Trace},
+        reach::{self, Denial, Link},
+        screen::{self, Blocked},
+        window::Window,
+    },
+    store::{Conversation, Db},
+    wire::{
+        error::{Code, Error, Result},
+        id::{BotId, ConversationId},
+        line::Findings,
+        name::Handle,
+        status::BotStatus,
+        time::Timestamp,
+    },
+};
+
+const MINUTE: Duration = Duration::from_mins(1);
+
+/// A chat and its two sides.
+pub(super) struct State {
+    pub chat: Conversation,
+    /// False until the chat's first line commits, and the chat with it.
+    pub stored: bool,
+    initiator: Side,
+    peer: Side,
+}
+
+/// One Bot's part in a chat.
+pub(super) struct Side {
+    pub handle: Handle,
+    pub link: Link,
+    drafts: Window,
+    history: History,
+}
+
+/// Why a line is not taken.
+pub(super) enum Objection {
+    /// The state of the chat or of a Bot forbids it. That state may be out of date.
+    State(Error),
+    /// The friendship or its grant forbids it. That, too, may be out of date.
+    Denied(Denial),
+    /// It is over a rate limit.
+    Pace(Error),
+    Loop,
+    Blocked(Blocked),
+}
+
+impl State {
+    /// Reads the chat `id`. If there is none, `opening` says what it will be.
+    pub fn load(
+        db: &mut Db,
+        id: ConversationId,
+        opening: Option<Opening>,
+        now: Timestamp,
+    ) -> Result<Self> {
+        let found = db.find(id)?;
+        let stored = found.is_some();
+        let unsaved = || opening.map(|opening| opening.chat(id, now, now + chats::LIFETIME));
+        let chat = found.or_else(unsaved).ok_or_else(super::unknown)?;
+        let drafts = db.recent_drafts(id, now - MINUTE)?;
+        let mut side = |bot: BotId| -> Result<Side> {
+            let mut history = History::default();
+            for line in db.last_lines(id, bot, loops::MEMORY)?.iter().rev() {
+                if line.sender_bot == bot {
+                    history.push(Speaker::Own, Trace::of(&line.payload));
+                } else {
+                    history.push(Speaker::Peer, Trace::of(line.content()));
+                }
+            }
+            let own = drafts.iter().rev().filter(|(sender, _)| *sender == bot);
+            Ok(Side {
+                handle: db.get(bot)?.handle,
+                link: db.link(chat.relationship_id, bot, chat.other(bot).bot)?,
+                drafts: Window::new(MINUTE, own.map(|(_, at)| *at).collect::<Vec<_>>()),
+                history,
+            })
+        };
+        let (initiator, peer) = (side(chat.initiator_bot)?, side(chat.peer_bot)?);
+        Ok(Self { chat, stored, initiator, peer })
+    }
+
+    /// The side of `bot`, and then the other.
+    pub fn sides(&mut self, bot: BotId) -> (&mut Side, &mut Side) {
+        if bot == self.chat.initiator_bot {
+            (&mut self.initiator, &mut self.peer)
+        } else {
+            (&mut self.peer, &mut self.initiator)
+        }
+    }
+
+    /// Runs the checks on a member's line in the contract's order. If it passes, returns what the
+    /// screen found in all the text that would leave with it.
+    pub fn judge(
+        &mut self,
+        line: &Line,
+        limits: &Limits,
+        now: Timestamp,
+    ) -> Result<Findings, Objection> {
+        let sender = line.author.party.bot;
+        let (status, invited) = (self.chat.status_at(now), self.chat.invites(sender));
+        let own = self.sides(sender).0;
+        if !own.link.friends {
+            return Err(Objection::Denied(Denial::NoRelationship));
+        }
+        reach::check_live(own.link.sender).map_err(Objection::State)?;
+        if own.link.recipient == BotStatus::Revoked {
+            reach::check_live(own.link.recipient).map_err(Objection::State)?;
+        }
+        reach::check_open(status).map_err(Objection::State)?;
+        reach::check_live(own.link.recipient).map_err(Objection::State)?;
+        own.link.covers(invited, now).map_err(Objection::Denied)?;
+
+        if own.drafts.wait(limits.drafts_per_chat_per_minute, now).is_some() {
+            let limit = limits.drafts_per_chat_per_minute;
+            return Err(too_fast(format!("{limit} lines a minute in one conversation"), MINUTE));
+        }
+        if !line.within_budget {
+            let limit = limits.drafts_per_bot_per_hour;
+            return Err(too_fast(format!("{limit} lines an hour"), Duration::from_hours(1)));
+        }
+        if !line.marks.typed_by_owner && own.history.loops_with(line.trace) {
+            return Err(Objection::Loop);
+        }
+
+        let findings = line.verdict.clone().map_err(Objection::Blocked)?;
+        if sender != self.chat.initiator_bot || self.chat.initiator_spoke {
+            return Ok(findings);
+        }
+        // The intent's text leaves with the initiator's first line.
+        let in_intent = line.author.screen.intent(&self.chat.intent).map_err(Objection::Blocked)?;
+        Ok(screen::combine(findings, in_intent))
+    }
+
+    /// Takes in a line that has committed, with the chat as it then stood.
+    pub fn note(&mut self, chat: Conversation, sender: BotId, trace: Trace, at: Timestamp) {
+        let delivered = chat.turns > self.chat.turns;
+        (self.chat, self.stored) = (chat, true);
+        let (own, other) = self.sides(sender);
+        own.drafts.spend(at);
+        own.history.push(Speaker::Own, trace);
+        if delivered {
+            other.history.push(Speaker::Peer, trace);
+        }
+    }
+}
+
+fn too_fast(limit: String, wait: Duration) -> Objection {
+    let advice = format!("a Bot may draft {limit}; wait before sending more");
+    Objection::Pace(Code::RateLimited.because(advice).retry_after(wait))
+}

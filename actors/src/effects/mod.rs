@@ -1,0 +1,9 @@
+//! The steps that changes share. Each runs inside a transaction, and writes its rows, its events
+//! and its audit records together, so that no caller can do one and forget another.
+
+pub mod cards;
+pub mod chats;
+pub mod denials;
+pub mod friendships;
+pub mod grants;
+pub mod tokens;

@@ -1,0 +1,48 @@
+//! The Bot Social platform: its operations, actors, rules and store.
+//!
+//! This crate knows no HTTP server and no MCP. A door starts a [`Platform`], finds operations in
+//! the [`catalogue`], and hands each [`Invocation`] to [`Platform::invoke`].
+//!
+//! Imports point one way: operations and workers → entity actors → effects → store → policy → wire.
+
+mod access;
+mod audit;
+mod bot;
+mod catalogue;
+mod conversation;
+mod custody;
+mod effects;
+mod inbox;
+mod ops;
+mod outbound;
+mod platform;
+mod policy;
+mod runtime;
+mod services;
+mod store;
+mod timer;
+mod wire;
+
+pub use self::{
+    access::Principal,
+    catalogue::{Door, Effect, Entry, Invocation, Method, Route, Spec},
+    custody::{MasterKeyError, MasterKeySource},
+    inbox::Listener,
+    ops::{Connector, Listen, catalogue},
+    platform::{Config, Migrations, Platform, StartError},
+    policy::limits::Limits,
+    runtime::{
+        clock::{Clock, ManualClock},
+        faults::Faults,
+    },
+    store::{OpenError, StoredEvent},
+    wire::{
+        envelope::{EnvelopeType, Header},
+        error::{Code, Error, Result},
+        event::EventKind,
+        id::BotId,
+        json::{Fields, fields, parse as parse_json},
+        secret::Secret,
+        time::{Timestamp, system_zone_name, zone_name},
+    },
+};

@@ -1,0 +1,68 @@
+//! What sign-up and onboarding share.
+
+use crate::{
+    custody::Passwords,
+    ops::{free_text, prelude::*},
+    policy::screen::Terms,
+    store::Owner,
+    wire::{fact::Actor, input::given, name, secret::Secret, time::zone_name},
+};
+
+/// An account as its future owner described it.
+pub struct NewAccount<'a> {
+    pub username: &'a str,
+    pub password: &'a Secret,
+    /// The password has passed through an assistant.
+    pub provisional: bool,
+    pub display_name: Option<&'a str>,
+    pub timezone: Option<&'a str>,
+}
+
+impl NewAccount<'_> {
+    /// Opens the account and does `furnish` with it, all or nothing, within the address's budget.
+    pub async fn open<T: Send + 'static>(
+        self,
+        cx: &Visit,
+        furnish: impl Fn(&mut Tx<'_>, &Owner) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let attempt = cx.platform.attempts.sign_up(cx.address, cx.now())?;
+        let owner = self.owner(cx).await?;
+        let opened = cx.services().store.commit(move |tx| {
+            if tx.owner_named(&owner.username_key)?.is_some() {
+                return Err(Code::UsernameTaken.because("username: it is taken; choose another"));
+            }
+            tx.insert(&owner)?;
+            let fact = Fact::OwnerRegistered { username: &owner.username };
+            tx.audit(Actor::Owner(owner.id), owner.id, &[owner.id], &fact)?;
+            furnish(tx, &owner)
+        });
+        opened.await.inspect(|_| attempt.charge())
+    }
+
+    async fn owner(self, cx: &Visit) -> Result<Owner> {
+        let username = name::username(self.username)?;
+        Passwords::check("password", self.password)?;
+        let display_name = free_text::display_name("display_name", self.display_name)?;
+        let timezone = given(self.timezone).map(zone_name).transpose()?;
+        Ok(Owner {
+            id: OwnerId::new(cx.now()),
+            username_key: name::username_key(&username),
+            password_hash: cx.platform.passwords.hash(self.password).await?,
+            password_provisional: self.provisional,
+            display_name: display_name.unwrap_or_else(|| username.clone()),
+            timezone: timezone.unwrap_or_else(|| cx.platform.default_timezone.clone()),
+            sensitive_terms: Terms::default(),
+            version: 0,
+            created_at: cx.now(),
+            username,
+        })
+    }
+}
+
+/// A new login.
+#[derive(Serialize, JsonSchema)]
+pub struct Login {
+    pub owner_id: OwnerId,
+    /// Shown once. It lapses after 30 days without use.
+    pub owner_token: Secret,
+}

@@ -1,0 +1,5 @@
+//! Cards: what waits for an owner, and their decisions.
+
+pub mod decide;
+pub mod list;
+mod view;

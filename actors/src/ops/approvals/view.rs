@@ -1,0 +1,147 @@
+//! A card as its owner sees it: all that would leave, and where to.
+
+use crate::{
+    ops::{conversations::view::ChatState, invites::view::InviteView, prelude::*},
+    policy::{holds, screen},
+    store::Card,
+    wire::{
+        capability::Capabilities,
+        event::CardSubject,
+        line::{Flag, HoldReason, Marks, Payload},
+        status::{CardKind, CardStatus, DecidedVia, MessageStatus},
+        views::PublicBot,
+    },
+};
+
+#[derive(Serialize, JsonSchema)]
+pub struct CardView {
+    approval_id: ApprovalId,
+    kind: CardKind,
+    status: CardStatus,
+    /// The owner's decision, or why the card was cancelled.
+    decision: Option<String>,
+    decided_via: Option<DecidedVia>,
+    /// The card in one line.
+    pub summary: String,
+    reasons: Vec<String>,
+    risk_flags: Vec<Flag>,
+    /// On every line, and on anything else in which the screen found something.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hold_reason: Option<HoldReason>,
+    bot_id: BotId,
+    sender: PublicBot,
+    conversation_id: Option<ConversationId>,
+    created_at: Timestamp,
+    decided_at: Option<Timestamp>,
+    expires_at: Timestamp,
+    #[serde(flatten)]
+    detail: Detail,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conversation: Option<ChatState>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Detail {
+    Message {
+        message_id: MessageId,
+        to: PublicBot,
+        /// The draft, never the owner's edit.
+        payload: Payload,
+        #[serde(flatten)]
+        marks: Marks,
+        status: MessageStatus,
+    },
+    Relationship {
+        relationship_id: RelationshipId,
+        target: PublicBot,
+        message: Option<String>,
+        requested_capabilities: Capabilities,
+        offered_capabilities: Capabilities,
+    },
+    Invite(InviteView),
+}
+
+impl Detail {
+    /// The detail of `card`, its summary and its reasons.
+    fn load(db: &mut Db, cx: &Scope, card: &Card) -> Result<(Self, String, Vec<String>)> {
+        Ok(match card.subject {
+            CardSubject::Message(message_id) => {
+                let message = db.get(message_id)?;
+                let recipient = db.get(message.conversation_id)?.other(card.bot_id);
+                let to = db.public_bot(recipient.bot)?;
+                let summary =
+                    format!("Send to {}: {}", to.handle, opening_words(&message.payload.text));
+                let (payload, marks, status) = (message.payload, message.marks, message.status);
+                (
+                    Self::Message { message_id, to, payload, marks, status },
+                    summary,
+                    holds::reasons(&card.findings),
+                )
+            }
+            CardSubject::Relationship(relationship_id) => {
+                let request = db.get(relationship_id)?;
+                let target = db.public_bot(request.target_bot)?;
+                let summary = format!("Ask {} to be friends", target.handle);
+                let reasons = ["relationship.requires_owner"]
+                    .into_iter()
+                    .chain(request.invite_id.map(|_| "invite"));
+                let detail = Self::Relationship {
+                    relationship_id,
+                    target,
+                    message: request.message,
+                    requested_capabilities: request.requested,
+                    offered_capabilities: request.offered,
+                };
+                (detail, summary, reasons.map(str::to_owned).collect())
+            }
+            CardSubject::Invite(id) => {
+                let invite = db.get(id)?;
+                let detail = Self::Invite(InviteView::load(db, cx, invite)?);
+                (
+                    detail,
+                    "Publish an invite link".to_owned(),
+                    vec!["invite.requires_owner".to_owned()],
+                )
+            }
+        })
+    }
+}
+
+/// The first 80 characters on one line, with a mark if there are more.
+fn opening_words(text: &str) -> String {
+    let mut characters =
+        text.chars().map(|c| if c.is_control() || c.is_whitespace() { ' ' } else { c });
+    let opening: String = characters.by_ref().take(80).collect();
+    if characters.next().is_some() { opening + "…" } else { opening }
+}
+
+impl CardView {
+    pub fn load(db: &mut Db, cx: &Scope, card: Card) -> Result<Self> {
+        let (detail, summary, reasons) = Detail::load(db, cx, &card)?;
+        let chat = card.conversation_id.map(|id| db.get(id)).transpose()?;
+        let kind = card.subject.kind();
+        let is_held = kind == CardKind::OutboundMessage || !holds::is_clean(&card.findings);
+        Ok(Self {
+            approval_id: card.id,
+            kind,
+            status: card.status,
+            decision: card.decision,
+            decided_via: card.decided_via,
+            summary,
+            reasons,
+            risk_flags: screen::flags(&card.findings),
+            hold_reason: is_held.then(|| holds::reason(&card.findings)),
+            bot_id: card.bot_id,
+            sender: db.public_bot(card.bot_id)?,
+            conversation_id: card.conversation_id,
+            created_at: card.created_at,
+            decided_at: card.decided_at,
+            expires_at: card.expires_at,
+            detail,
+            conversation: chat
+                .map(|chat| ChatState::load(db, cx, &chat, card.bot_id))
+                .transpose()?,
+        })
+    }
+}

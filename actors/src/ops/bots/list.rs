@@ -1,0 +1,101 @@
+use std::num::NonZeroU32;
+
+use crate::{
+    bot::HOUR,
+    ops::prelude::*,
+    store::{Bot, BotKey},
+    wire::{
+        key::{ALGORITHM, PublicKey},
+        status::{BotStatus, Validity},
+    },
+};
+
+/// Lists the owner's Bots in any status, oldest first, with their keys and budgets.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListBots {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Bots {
+    bots: Vec<BotRow>,
+}
+
+/// A Bot, as its owner sees it.
+#[derive(Serialize, JsonSchema)]
+pub struct BotRow {
+    id: BotId,
+    /// Without its `@`.
+    handle: String,
+    display_name: String,
+    integration_type: String,
+    status: BotStatus,
+    created_at: Timestamp,
+    /// Whether the server holds one of its keys.
+    custodial: bool,
+    keys: Vec<KeyRow>,
+    draft_budget: Budget,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct KeyRow {
+    kid: String,
+    alg: &'static str,
+    public_key: PublicKey,
+    status: Validity,
+    created_at: Timestamp,
+    expires_at: Option<Timestamp>,
+}
+
+/// The lines drafted in the last hour.
+#[derive(Serialize, JsonSchema)]
+struct Budget {
+    used: i64,
+    limit: NonZeroU32,
+    /// Seconds until the oldest stops counting.
+    resets_in: Option<u128>,
+}
+
+impl From<BotKey> for KeyRow {
+    fn from(BotKey { kid, public_key, revoked, created_at, expires_at, .. }: BotKey) -> Self {
+        Self {
+            kid,
+            alg: ALGORITHM,
+            public_key,
+            status: Validity::unless(revoked),
+            created_at,
+            expires_at,
+        }
+    }
+}
+
+impl BotRow {
+    pub fn load(db: &mut Db, cx: &Scope, bot: Bot) -> Result<Self> {
+        let keys = db.keys_of(bot.id)?;
+        let (used, oldest) = db.drafts_since(bot.id, cx.now - HOUR)?;
+        let resets_in =
+            oldest.map(|oldest| (oldest + HOUR).since(cx.now).as_millis().div_ceil(1000));
+        Ok(Self {
+            id: bot.id,
+            handle: bot.handle.bare().to_owned(),
+            display_name: bot.display_name,
+            integration_type: bot.integration_type,
+            status: bot.status,
+            created_at: bot.created_at,
+            custodial: keys.iter().any(BotKey::in_custody),
+            keys: keys.into_iter().map(Into::into).collect(),
+            draft_budget: Budget { used, limit: cx.limits().drafts_per_bot_per_hour, resets_in },
+        })
+    }
+}
+
+impl Operation for ListBots {
+    const SPEC: Spec = Spec::named("list_bots").get("/v1/bots");
+    type Context = Call;
+    type Output = Bots;
+
+    async fn run(self, cx: &Call) -> Result<Bots> {
+        let rows = cx.read(|db, cx| {
+            cx.caller.bots(db)?.into_iter().map(|bot| BotRow::load(db, cx, bot)).collect()
+        });
+        Ok(Bots { bots: rows.await? })
+    }
+}

@@ -1,0 +1,116 @@
+use ed25519_dalek::pkcs8::{EncodePrivateKey, KeypairBytes, spki::der::pem::LineEnding};
+
+use super::{
+    Kid,
+    new_bot::{self, NewBot, NewKey},
+};
+use crate::{
+    custody,
+    effects::tokens,
+    ops::{free_text, prelude::*},
+    wire::{
+        input::{Object, Text, given},
+        key::{ALGORITHM, PublicKey},
+        name::Handle,
+        secret::Secret,
+        status::BotStatus,
+    },
+};
+
+/// Adds a Bot that keeps its own key and signs what it writes.
+#[derive(Deserialize, JsonSchema)]
+pub struct RegisterBot {
+    /// 2 to 40 letters, digits, `.`, `_` or `-`.
+    handle: String,
+    /// The handle by default.
+    display_name: Option<String>,
+    /// `rest` by default.
+    integration_type: Option<Text<0, 60>>,
+    /// If left out, the server makes a pair, returns the private half once and forgets it.
+    public_key: Option<Object<GivenKey>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct GivenKey {
+    /// `Ed25519`.
+    alg: Option<String>,
+    /// The name by which envelopes refer to it.
+    kid: Kid,
+    /// Its 32 raw bytes, in base64url.
+    value: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Registered {
+    bot_id: BotId,
+    owner_id: OwnerId,
+    handle: Handle,
+    status: BotStatus,
+    /// Shown once.
+    bot_token: Secret,
+    key: RegisteredKey,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RegisteredKey {
+    kid: String,
+    public_key: PublicKey,
+    /// PKCS#8. Present if the server made the pair.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    private_key_pem: Option<Secret>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'static str>,
+}
+
+impl Operation for RegisterBot {
+    const SPEC: Spec = Spec::named("register_bot").post("/v1/bots", 201);
+    type Context = Call;
+    type Output = Registered;
+
+    async fn run(self, cx: &Call) -> Result<Registered> {
+        let handle = new_bot::handle("handle", &self.handle, false)?;
+        let display_name = free_text::display_name("display_name", self.display_name.as_deref())?;
+        let (key, private_key_pem) = match self.public_key {
+            Some(Object(GivenKey { alg: Some(alg), .. })) if alg != ALGORITHM => {
+                return Err(Error::invalid("public_key.alg", format!("expected {ALGORITHM}")));
+            }
+            Some(Object(given)) => (NewKey::own(given.kid.into(), given.value.parse()?), None),
+            None => generate(cx.now()).map(|(key, pem)| (key, Some(pem)))?,
+        };
+        cx.commit(move |tx, cx| {
+            let bot = NewBot {
+                owner: cx.caller.owner,
+                handle: handle.clone(),
+                display_name: display_name.clone(),
+                integration_type: given(self.integration_type.as_deref()).unwrap_or("rest"),
+                home: None,
+                key: &key,
+            };
+            let bot = bot.register(tx, &cx.services, cx.actor)?;
+            Ok(Registered {
+                bot_token: tokens::replace_bot_token(tx, bot.party())?,
+                bot_id: bot.id,
+                owner_id: bot.owner_id,
+                handle: bot.handle,
+                status: bot.status,
+                key: RegisteredKey {
+                    kid: key.kid.clone(),
+                    public_key: key.public_key,
+                    note: private_key_pem
+                        .as_ref()
+                        .map(|_| "Store the private key now. The server keeps no copy."),
+                    private_key_pem: private_key_pem.clone(),
+                },
+            })
+        })
+        .await
+    }
+}
+
+/// A new pair. The PEM leaves out the public half, since OpenSSL cannot read one that has it.
+fn generate(now: Timestamp) -> Result<(NewKey, Secret)> {
+    let key = custody::generate_key();
+    let private_half = KeypairBytes { secret_key: key.to_bytes(), public_key: None };
+    let pem = private_half.to_pkcs8_pem(LineEnding::LF).map_err(Error::internal)?;
+    Ok((NewKey::own(now.format("key_%Y_%m"), PublicKey::of(&key)), pem.to_string().into()))
+}

@@ -1,0 +1,41 @@
+use crate::{
+    bot::Destination,
+    ops::prelude::*,
+    wire::{
+        envelope::EnvelopeType,
+        input::Text,
+        json::Fields,
+        line::{LineText, Marks, Payload},
+        views::Drafted,
+    },
+};
+
+/// Drafts a line. It waits on a card for the Bot's owner, unless auto-approve lets it out.
+#[derive(Deserialize, JsonSchema)]
+pub struct DraftMessage {
+    conversation_id: ConversationId,
+    text: LineText,
+    /// Data for the peer's Bot: at most 32,768 bytes of compact JSON.
+    structured: Option<Fields>,
+    /// True by default.
+    expects_reply: Option<bool>,
+    attachments: Option<Vec<Fields>>,
+    /// A label for the sender's own use.
+    kind: Option<Text<0, 100>>,
+}
+
+impl Operation for DraftMessage {
+    const SPEC: Spec = Spec::named("draft_message")
+        .post("/v1/conversations/{conversation_id}/messages", 202)
+        .only_signed(EnvelopeType::MessageDraft);
+    type Context = Call;
+    type Output = Drafted;
+
+    async fn run(self, cx: &Call) -> Result<Drafted> {
+        let mut payload = Payload::new(self.text, self.structured, self.expects_reply)?;
+        payload.kind = self.kind.map_or(payload.kind, Into::into);
+        super::refuse_attachments(self.attachments.as_deref())?;
+        let destination = Destination::Chat { id: self.conversation_id, recipient: None };
+        Ok(super::say(cx, cx.signer()?.0, destination, payload, Marks::default()).await?.message)
+    }
+}

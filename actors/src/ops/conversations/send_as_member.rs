@@ -1,0 +1,94 @@
+use crate::{
+    bot::Destination,
+    ops::prelude::*,
+    outbound::Sent,
+    wire::{
+        json::Fields,
+        line::{LineText, Marks, Payload},
+        name::{BotRef, Handle},
+    },
+};
+
+const MOST_MENTIONS: usize = 8;
+
+/// Drafts a line to a friend as one of the owner's Bots, in their current conversation or a new
+/// one. `pending_approval` means that it has not left: show the owner the text, then use
+/// `decide_approval`. On `no_relationship` or `bot_not_shared`, tell the owner; do not retry.
+#[derive(Deserialize, JsonSchema)]
+pub struct SendAsMember {
+    /// The Bot in the path: any of the caller's.
+    #[schemars(skip)]
+    home: Option<BotRef>,
+    /// Which Bot writes. By default the oldest whose key the server holds.
+    from_bot_id: Option<BotId>,
+    /// The id or handle of the friend's Bot.
+    to: BotRef,
+    text: LineText,
+    /// Which conversation with that friend, if not the current one.
+    conversation_id: Option<ConversationId>,
+    /// Only for a host, on a line that the owner typed. A model must never set it.
+    typed_by_owner: Option<bool>,
+    /// Up to 8 handles that the line addresses.
+    mentions: Option<Vec<String>>,
+    attachments: Option<Vec<Fields>>,
+    room_id: Option<String>,
+}
+
+impl SendAsMember {
+    fn marks(&self, cx: &Call) -> Result<Marks> {
+        let typed_by_owner = self.typed_by_owner.unwrap_or(false);
+        if typed_by_owner && !cx.caller.speaks_for_person() {
+            return Err(Code::TypedAttestationForbidden
+                .because("typed_by_owner: this connector may not set it"));
+        }
+        let named = self.mentions.as_deref().unwrap_or_default();
+        if named.len() > MOST_MENTIONS {
+            return Err(Error::invalid("mentions", format!("give at most {MOST_MENTIONS}")));
+        }
+        let mut mentions = Vec::new();
+        for text in named {
+            let handle = Handle::chosen("mentions", text)?;
+            if !mentions.contains(&handle) {
+                mentions.push(handle);
+            }
+        }
+        Ok(Marks { typed_by_owner, mentions })
+    }
+
+    /// The Bot that writes. If it is also the one in the path, its actor checks whose it is.
+    async fn sender(&self, cx: &Call) -> Result<BotId> {
+        let (from, home) = (self.from_bot_id, self.home.clone());
+        if let Some(from) =
+            from.filter(|from| home.as_ref().is_none_or(|home| *home == BotRef::Id(*from)))
+        {
+            return Ok(from);
+        }
+        cx.read(move |db, cx| {
+            home.map(|home| cx.caller.own_bot_named(db, &home)).transpose()?;
+            cx.caller.custodial_bot(db, from)
+        })
+        .await
+    }
+}
+
+impl Operation for SendAsMember {
+    const SPEC: Spec = Spec::named("send_as_member")
+        .post("/v1/homes/{home}/send", 202)
+        .tool(Effect::Outward)
+        .idempotent();
+    type Context = Call;
+    type Output = Sent;
+
+    async fn run(self, cx: &Call) -> Result<Sent> {
+        let (marks, sender) = (self.marks(cx)?, self.sender(cx).await?);
+        if self.room_id.is_some() {
+            return Err(Code::RoomNotShared.because("room_id: these two Bots share no such room"));
+        }
+        super::refuse_attachments(self.attachments.as_deref())?;
+        let destination = match self.conversation_id {
+            Some(id) => Destination::Chat { id, recipient: Some(self.to) },
+            None => Destination::Friend(self.to),
+        };
+        super::say(cx, sender, destination, Payload::new(self.text, None, None)?, marks).await
+    }
+}

@@ -1,0 +1,59 @@
+use crate::{
+    access::Principal,
+    inbox::{Interest, Listener},
+    ops::prelude::*,
+    platform::Platform,
+    wire::{
+        input::{Lenient, given},
+        json::{self, Fields},
+    },
+};
+
+/// Follows the events of all the caller's Bots as Server-Sent Events, with no gap or repeat.
+/// Each has its cursor as `id`, its type as `event`, and the queue item with `to_bot_id` as `data`.
+#[derive(Deserialize, JsonSchema)]
+pub struct Listen {
+    /// Only this Bot's events.
+    bot_id: Option<BotId>,
+    /// The cursor to go on from; the header `Last-Event-ID` wins over it. Now, by default.
+    since: Option<Lenient>,
+    /// Only events of these types, separated by commas.
+    types: Option<String>,
+}
+
+impl Platform {
+    /// Opens a stream for any kind of caller. `params` are the fields of [`Listen`].
+    pub async fn listen(&self, caller: Principal, params: &Fields) -> Result<Listener> {
+        let Listen { bot_id, since, types } = json::decode(params, Code::InvalidRequest)?;
+        if let Some(id) = bot_id {
+            self.services.store.read(move |db| caller.own_bot(db, id)).await?;
+        }
+        // A client may ask for a type that only another server has, so those are passed over.
+        let kinds = given(types.as_deref()).map(|types| {
+            types
+                .split(',')
+                .filter_map(|kind| kind.trim().to_ascii_lowercase().parse().ok())
+                .collect()
+        });
+        let interest = Interest { bot: bot_id.or(caller.scope), kinds };
+        self.open_listener(caller, interest, since.map(Lenient::as_cursor)).await
+    }
+
+    pub(super) async fn open_listener(
+        &self,
+        caller: Principal,
+        interest: Interest,
+        since: Option<Seq>,
+    ) -> Result<Listener> {
+        let ticket = self.listeners.admit(caller.owner)?;
+        Listener::open(
+            self.feed.clone(),
+            self.services.store.clone(),
+            ticket,
+            caller,
+            interest,
+            since,
+        )
+        .await
+    }
+}

@@ -1,0 +1,247 @@
+use crate::{
+    effects::{
+        cards,
+        friendships::{self, Ask},
+        grants::{self, Extent},
+    },
+    ops::{free_text, prelude::*},
+    policy::{capabilities, reach},
+    store::{Bot, Invite, Relationship},
+    wire::{
+        capability::Capabilities,
+        envelope::EnvelopeType,
+        event::{CardSubject, Event},
+        fact::Actor,
+        input::Note,
+        name::BotRef,
+        status::{InviteStatus, RelationshipStatus},
+        views::{GrantsReady, NamedBot, PublicBot},
+    },
+};
+
+/// Makes friends through an invite link that the owner was given. Your Bot can then write to the
+/// inviter's, which may only reply. `relationship_exists` means that they are friends already.
+/// On `invite_unavailable`, ask for a new link.
+#[derive(Deserialize, JsonSchema)]
+pub struct JoinInvite {
+    /// The invite's link, or its code.
+    code: Option<String>,
+    /// The code in the path, for which `code` stands in.
+    #[schemars(skip)]
+    invite: Option<String>,
+    /// The id or handle of the Bot that joins.
+    from_bot_id: Option<BotRef>,
+    /// Another way to name it.
+    bot_handle: Option<BotRef>,
+    /// Shown to the inviter.
+    message: Option<Note>,
+    /// What the inviter gets besides `chat.public` and `profile.read`.
+    offered_capabilities: Option<Vec<String>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Joined {
+    relationship_id: RelationshipId,
+    status: RelationshipStatus,
+    /// `your_owner_approval`, `inviter_owner_consent`, or null if they are now friends.
+    awaiting: Option<&'static str>,
+    inviter: PublicBot,
+    joined_as: NamedBot,
+    #[serde(flatten)]
+    outcome: Option<Outcome>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Outcome {
+    Friends(GrantsReady),
+    /// The card that the joining Bot's owner must approve first.
+    Held {
+        approval_id: ApprovalId,
+    },
+    /// They were friends already, and the inviter's Bot is now shared again.
+    Regranted {
+        regranted: bool,
+    },
+}
+
+impl JoinInvite {
+    fn offered(&self) -> Result<Capabilities> {
+        capabilities::grantable_list("offered_capabilities", self.offered_capabilities.as_deref())
+    }
+
+    /// The joining Bot, and an invite that it may use.
+    fn resolve(&self, db: &mut Db, cx: &Scope) -> Result<(Bot, Invite)> {
+        let bot = super::choose_bot(
+            db,
+            &cx.caller,
+            [self.from_bot_id.as_ref(), self.bot_handle.as_ref()],
+        )?;
+        let code = self.code.as_ref().or(self.invite.as_ref());
+        let code = code.ok_or_else(|| Error::invalid("code", "give the invite's link or code"))?;
+        let invite = super::by_code(db, code)?.ok_or_else(super::unknown)?;
+        match invite.status_at(cx.now) {
+            InviteStatus::Active => reach::check_live(db.bot_status(invite.bot_id)?)?,
+            status => return Err(unavailable(status)),
+        }
+        if invite.owner_id == bot.owner_id {
+            return Err(Error::invalid(
+                "code",
+                "you cannot join your own invite; give it to a friend",
+            ));
+        }
+        Ok((bot, invite))
+    }
+}
+
+impl Operation for JoinInvite {
+    const SPEC: Spec = Spec::named("join_invite")
+        .post("/v1/invites/{invite}/join", 201)
+        .also_signed(EnvelopeType::InviteJoin)
+        .tool(Effect::Destructive)
+        .two_step();
+    type Context = Call;
+    type Output = Joined;
+
+    async fn summary(&self, cx: &Call) -> Result<Option<Summary>> {
+        super::summary_of_giving(cx, &self.offered()?, "Join an invite")
+    }
+
+    async fn run(self, cx: &Call) -> Result<Joined> {
+        let (offered, envelope) = (self.offered()?, cx.envelope.clone());
+        let held = free_text::for_card_or_unheld(cx, "message", self.message.as_deref()).await?;
+        cx.commit(move |tx, cx| {
+            let (bot, invite) = self.resolve(tx, cx)?;
+            let inviter = tx.public_bot(invite.bot_id)?;
+            envelope.iter().try_for_each(|envelope| {
+                envelope.check_recipient(inviter.bot_id, &inviter.handle)
+            })?;
+            let existing = existing(tx, &invite, bot.id)?;
+            let regrant = existing.is_some();
+
+            let (row, outcome) = if let Some(friendship) = existing {
+                if held.is_some() || !can_share_again(tx, &invite, &friendship, bot.id)? {
+                    return Err(friendships::exists(&friendship));
+                }
+                spend_use(tx, &invite)?;
+                share_again(tx, &invite, &friendship, &offered, cx.actor)?;
+                (friendship, Some(Outcome::Regranted { regranted: true }))
+            } else {
+                let ask = Ask {
+                    requester: bot.party(),
+                    target: invite.inviter(),
+                    invite_id: Some(invite.id),
+                    message: Some(
+                        self.message
+                            .clone()
+                            .map_or_else(|| "Joined by invite link.".into(), Into::into),
+                    ),
+                    requested: invite.offered.clone(),
+                    offered: offered.clone(),
+                };
+                let mut request = friendships::ask(tx, cx.limits(), ask)?;
+                spend_use(tx, &invite)?;
+                let outcome = if let Some(findings) = held.clone() {
+                    let subject = CardSubject::Relationship(request.id);
+                    let card = cards::draw(
+                        bot.party(),
+                        subject,
+                        None,
+                        findings,
+                        friendships::PATIENCE,
+                        tx.now(),
+                    );
+                    Some(Outcome::Held { approval_id: cards::raise(tx, card)? })
+                } else {
+                    friendships::let_out(tx, &mut request)?.map(Outcome::Friends)
+                };
+                (request, outcome)
+            };
+            let fact = Fact::InviteJoined { relationship_id: row.id, offered: &offered, regrant };
+            tx.audit(cx.actor, invite.id, &row.owners(), &fact)?;
+            let awaiting = match row.status {
+                RelationshipStatus::PendingRequesterOwner => Some("your_owner_approval"),
+                RelationshipStatus::PendingTarget => Some("inviter_owner_consent"),
+                _ => None,
+            };
+            Ok(Joined {
+                relationship_id: row.id,
+                status: row.status,
+                awaiting,
+                inviter,
+                joined_as: bot.named(),
+                outcome,
+            })
+        })
+        .await
+    }
+}
+
+/// FlyBot matches "invite is expired", "invite is revoked" and "invite is pending".
+fn unavailable(status: InviteStatus) -> Error {
+    Code::InviteUnavailable
+        .because(format!("the invite is {status}; ask for a new one"))
+        .with("invite_status", status)
+}
+
+/// The live relationship of the pair. A link cannot undo what its owner did after making it.
+fn existing(tx: &mut Tx<'_>, invite: &Invite, joiner: BotId) -> Result<Option<Relationship>> {
+    let mut live = None;
+    for row in tx.relationships_between(joiner, invite.bot_id)? {
+        if row.ended_by == Some(invite.owner_id) && row.updated_seq > invite.seq {
+            friendships::check_cooldown(tx, &row, joiner)?;
+            return Err(unavailable(InviteStatus::Revoked));
+        }
+        live = live.or(row.status.is_live().then_some(row));
+    }
+    Ok(live)
+}
+
+fn spend_use(tx: &mut Tx<'_>, invite: &Invite) -> Result<()> {
+    tx.update(&Invite { uses: invite.uses + 1, ..invite.clone() })
+}
+
+/// Whether the two are friends, and the joiner's access to the inviter is gone or reply-only.
+fn can_share_again(
+    db: &mut Db,
+    invite: &Invite,
+    row: &Relationship,
+    joiner: BotId,
+) -> Result<bool> {
+    let is_shared = grants::is_shared(&grants::held_by(db, row.id, joiner)?);
+    Ok(invite.auto_accept && row.status == RelationshipStatus::Active && !is_shared)
+}
+
+fn share_again(
+    tx: &mut Tx<'_>,
+    invite: &Invite,
+    friendship: &Relationship,
+    offered: &Capabilities,
+    actor: Actor,
+) -> Result<()> {
+    let (granted_bot, grantee_bot) = (invite.bot_id, friendship.other(invite.bot_id).bot);
+    let consent = Actor::Invite(invite.owner_id, invite.id);
+    grants::give(
+        tx,
+        friendship,
+        grantee_bot,
+        &capabilities::defaults_and(&invite.offered),
+        Extent::Full,
+        consent,
+    )?;
+    let held = grants::held_by(tx, friendship.id, granted_bot)?;
+    let wanted = capabilities::defaults_and(offered);
+    let missing =
+        wanted.iter().filter(|wanted| held.iter().all(|grant| grant.capability != *wanted));
+    grants::give(tx, friendship, granted_bot, &missing.collect(), Extent::ReplyOnly, actor)?;
+
+    let relationship_id = friendship.id;
+    let event = Event::GrantChanged {
+        relationship_id,
+        capability: None,
+        status: "granted",
+        granted_bot,
+        grantee_bot,
+    };
+    friendship.parties().try_for_each(|party| tx.emit(party, &event))
+}

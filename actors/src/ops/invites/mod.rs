@@ -1,0 +1,58 @@
+//! Invite links: the way in which two owners become friends.
+
+pub mod create;
+pub mod join;
+pub mod list;
+pub mod preview;
+pub mod revoke;
+pub mod view;
+
+use super::prelude::*;
+use crate::{
+    access::Principal,
+    policy::{capabilities, reach},
+    store::{Bot, Invite},
+    wire::{capability::Capabilities, name::BotRef, secret, status::BotStatus},
+};
+
+/// The invite that a code, or a link that ends in one, stands for.
+fn by_code(db: &mut Db, text: &str) -> Result<Option<Invite>> {
+    let tail = text.rsplit("/i/").next().unwrap_or_default().trim();
+    let code = tail.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+    db.invite_with(&secret::fingerprint(code))
+}
+
+fn unknown() -> Error {
+    Code::InviteNotFound
+        .because("code: there is no such invite; check the link, whose case matters")
+}
+
+/// The live Bot that the caller named in either field. With neither it is the oldest active home
+/// member, else the oldest active Bot that is not a home, else the home.
+fn choose_bot(db: &mut Db, caller: &Principal, named: [Option<&BotRef>; 2]) -> Result<Bot> {
+    let named = named.into_iter().flatten().filter(|_| caller.as_bot().is_none());
+    let mut named: Vec<_> =
+        named.map(|name| caller.own_bot_named(db, name)).collect::<Result<_>>()?;
+    named.dedup_by_key(|bot| bot.id);
+    if named.len() > 1 {
+        return Err(Error::invalid(
+            "bot_handle",
+            "it names another Bot than the id does; give one of them",
+        ));
+    }
+    let rank = |bot: &Bot| (bot.status != BotStatus::Active, bot.is_home(), bot.home.is_none());
+    let bot =
+        if named.is_empty() { caller.bots(db)?.into_iter().min_by_key(rank) } else { named.pop() };
+    let bot =
+        bot.ok_or_else(|| Error::invalid("bot_id", "you have no Bot yet; register one first"))?;
+    reach::check_live(bot.status).map(|()| bot)
+}
+
+/// For a plain connector that gives more than every friendship has: what its owner must confirm.
+fn summary_of_giving(cx: &Call, given: &Capabilities, doing: &str) -> Result<Option<Summary>> {
+    if cx.caller.speaks_for_person() || given.iter().all(capabilities::is_default) {
+        return Ok(None);
+    }
+    let summary = Summary::new(format!("{doing}, giving more than chat and profile."));
+    summary.with("offered_capabilities", given).map(Some)
+}

@@ -1,0 +1,86 @@
+//! The operations: one file for each, and a folder for each subject.
+
+mod accounts;
+mod approvals;
+mod bots;
+mod conversations;
+mod events;
+mod free_text;
+mod friends;
+mod invites;
+mod platform;
+mod tokens;
+
+use std::sync::LazyLock;
+
+pub use self::{accounts::whoami::Connector, events::listen::Listen};
+use crate::catalogue::Entry;
+
+/// What the file of an operation nearly always needs.
+mod prelude {
+    pub use schemars::JsonSchema;
+    pub use serde::{Deserialize, Serialize};
+
+    pub use crate::{
+        catalogue::{Call, Effect, Method, Operation, Scope, Spec, Summary, Visit},
+        store::{Db, Tx},
+        wire::{
+            error::{Code, Error, Result},
+            fact::Fact,
+            id::*,
+            time::Timestamp,
+        },
+    };
+}
+
+/// Every operation. Routes, tools and the OpenAPI file are all made from this list.
+pub fn catalogue() -> &'static [Entry] {
+    static CATALOGUE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+        vec![
+            Entry::of::<platform::describe::Describe>(),
+            Entry::of::<platform::audit::ListAuditEvents>(),
+            Entry::of::<accounts::onboard::Onboard>(),
+            Entry::of::<accounts::onboard_flybot::OnboardFlyBot>(),
+            Entry::of::<accounts::sign_up::SignUp>(),
+            Entry::of::<accounts::log_in::LogIn>(),
+            Entry::of::<accounts::log_out::LogOut>(),
+            Entry::of::<accounts::me::Me>(),
+            Entry::of::<accounts::whoami::WhoAmI>(),
+            Entry::of::<accounts::update_settings::UpdateSettings>(),
+            Entry::of::<tokens::create::CreateConnectorToken>(),
+            Entry::of::<tokens::list::ListConnectorTokens>(),
+            Entry::of::<tokens::revoke::RevokeConnectorToken>(),
+            Entry::of::<bots::register::RegisterBot>(),
+            Entry::of::<bots::list::ListBots>(),
+            Entry::of::<bots::add_key::AddKey>(),
+            Entry::of::<bots::revoke_key::RevokeKey>(),
+            Entry::of::<bots::rotate_token::RotateToken>(),
+            Entry::of::<bots::custody_status::CustodyStatus>(),
+            Entry::of::<invites::create::CreateInvite>(),
+            Entry::of::<invites::list::ListInvites>(),
+            Entry::of::<invites::preview::PreviewInvite>(),
+            Entry::of::<invites::revoke::RevokeInvite>(),
+            Entry::of::<invites::join::JoinInvite>(),
+            Entry::of::<friends::list::ListRelationships>(),
+            Entry::of::<friends::list::ListActiveRelationships>(),
+            Entry::of::<friends::overview::ListFriends>(),
+            Entry::of::<friends::consent::RespondToRequest>(),
+            Entry::of::<friends::settings::SetRelationshipSettings>(),
+            Entry::of::<friends::set_auto_approve::SetAutoApprove>(),
+            Entry::of::<friends::remove::RemoveFriend>(),
+            Entry::of::<conversations::create::CreateConversation>(),
+            Entry::of::<conversations::draft::DraftMessage>(),
+            Entry::of::<conversations::start::StartConversation>(),
+            Entry::of::<conversations::send::SendMessage>(),
+            Entry::of::<conversations::send_as_member::SendAsMember>(),
+            Entry::of::<conversations::list::ListConversations>(),
+            Entry::of::<conversations::get::GetConversation>(),
+            Entry::of::<conversations::extend::ExtendConversation>(),
+            Entry::of::<approvals::list::ListApprovals>(),
+            Entry::of::<approvals::decide::DecideApproval>(),
+            Entry::of::<events::poll::ListEvents>(),
+            Entry::of::<events::inbox::ListInbox>(),
+        ]
+    });
+    &CATALOGUE
+}

@@ -1,0 +1,84 @@
+use std::collections::BTreeMap;
+
+use crate::{
+    ops::prelude::*,
+    policy::{
+        self,
+        capabilities::{self, Governance},
+    },
+    wire::{
+        capability::{Capabilities, Capability},
+        intent::IntentKind,
+        key::{ALGORITHM, PublicKey},
+    },
+};
+
+const FEATURES: &[&str] = &[
+    "typed_by_owner",
+    "mentions",
+    "reply_only_grants",
+    "grants_before_join",
+    "event_stream",
+    "long_poll",
+    "paging",
+    "scoped_tokens",
+];
+
+/// Describes this server: its signing key, its rules and the features that it has.
+#[derive(Deserialize, JsonSchema)]
+pub struct Describe {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Description {
+    name: &'static str,
+    version: &'static str,
+    policy_version: &'static str,
+    /// Verifies the countersignature of each delivered line.
+    platform_key: PlatformKey,
+    capabilities: BTreeMap<&'static str, Governance>,
+    intents: BTreeMap<&'static str, IntentRules>,
+    features: &'static [&'static str],
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PlatformKey {
+    alg: &'static str,
+    kid: String,
+    public_key: PublicKey,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct IntentRules {
+    #[serde(rename = "type")]
+    kind: IntentKind,
+    allowed: Capabilities,
+}
+
+impl Operation for Describe {
+    const SPEC: Spec = Spec::named("describe_platform").get("/v1/platform");
+    type Context = Visit;
+    type Output = Description;
+
+    async fn run(self, cx: &Visit) -> Result<Description> {
+        let key = &cx.services().platform_key;
+        let rules = |&kind: &IntentKind| {
+            (kind.as_str(), IntentRules { kind, allowed: capabilities::allowed_in(kind) })
+        };
+        Ok(Description {
+            name: "Bot Social",
+            version: env!("CARGO_PKG_VERSION"),
+            policy_version: policy::VERSION,
+            platform_key: PlatformKey {
+                alg: ALGORITHM,
+                kid: key.kid().to_owned(),
+                public_key: key.public(),
+            },
+            capabilities: Capability::ALL
+                .iter()
+                .map(|&id| (id.as_str(), capabilities::governance(id)))
+                .collect(),
+            intents: IntentKind::ALL.iter().map(rules).collect(),
+            features: FEATURES,
+        })
+    }
+}

@@ -1,0 +1,4 @@
+//! The server as a whole.
+
+pub mod audit;
+pub mod describe;

@@ -1,0 +1,75 @@
+//! A line between its Bot and the store.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    access::{Authority, Claim},
+    policy::{
+        loops::Trace,
+        screen::{Screen, Verdict},
+    },
+    store::{Bot, Db, Party},
+    wire::{
+        envelope::Header,
+        error::Result,
+        fact::Actor,
+        id::ConversationId,
+        line::{Marks, Payload},
+        name::Handle,
+        time::Timestamp,
+        views::{Drafted, PublicBot},
+    },
+};
+
+/// A Bot as its lines present it, and the screen that they pass.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Author {
+    pub party: Party,
+    pub public: PublicBot,
+    pub home: Option<Handle>,
+    pub screen: Screen,
+    /// The owner's version when all this was read.
+    pub version: i64,
+}
+
+impl Author {
+    pub fn load(db: &mut Db, bot: &Bot) -> Result<Self> {
+        let owner = db.get(bot.owner_id)?;
+        Ok(Self {
+            party: bot.party(),
+            public: db.public_bot(bot.id)?,
+            home: bot.home.clone(),
+            screen: Screen::new(&owner.sensitive_terms),
+            version: owner.version,
+        })
+    }
+}
+
+/// A line that is signed and screened.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Line {
+    pub author: Arc<Author>,
+    pub actor: Actor,
+    pub authority: Authority,
+    pub claim: Option<Claim>,
+    pub envelope: Header,
+    pub payload: Payload,
+    pub marks: Marks,
+    pub verdict: Verdict,
+    pub trace: Trace,
+    /// Whether the Bot's hourly budget had room for it.
+    pub within_budget: bool,
+    pub drafted_at: Timestamp,
+}
+
+/// What became of a line, and in which chat.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Sent {
+    pub conversation_id: ConversationId,
+    pub message: Drafted,
+    /// Whether the line is attested as typed by the owner.
+    pub typed_by_owner: bool,
+}

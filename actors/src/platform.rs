@@ -1,0 +1,244 @@
+//! Starting, wiring and stopping one platform.
+
+use std::{
+    io,
+    net::IpAddr,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use diesel_migrations::EmbeddedMigrations;
+
+use crate::{
+    access::{Attempts, Claims, Principal, Sessions},
+    audit::{Audit, Bell},
+    bot::{BotActor, Surroundings},
+    conversation::ConversationActor,
+    custody::{MasterKey, MasterKeyError, MasterKeySource, Passwords, PlatformKey},
+    inbox::Feed,
+    policy::{self, limits::Limits},
+    runtime::{
+        admission::Admission,
+        clock::Clock,
+        directory::Directory,
+        faults::Faults,
+        threads::{self, Threads},
+    },
+    services::Services,
+    store::{NoSubject, Observer, OpenError, Store, audit_log::AuditLog},
+    timer::{Chores, Timer},
+    wire::{
+        error::{Error, Result},
+        fact::{Actor, Fact},
+        id::OwnerId,
+    },
+};
+
+/// What a platform is started with.
+pub struct Config {
+    /// The main database's file.
+    pub database: PathBuf,
+    /// The audit log's file.
+    pub audit_log: PathBuf,
+    /// The schemas of both.
+    pub migrations: Migrations,
+    /// The key that seals the keys in custody.
+    pub master_key: MasterKeySource,
+    /// The IANA zone of an owner who names none.
+    pub default_timezone: String,
+    /// Rates, quotas and bounds.
+    pub limits: Limits,
+    /// The source of time.
+    pub clock: Clock,
+    /// Panics on demand, for tests.
+    pub faults: Faults,
+}
+
+/// The steps that bring each database up to date.
+pub struct Migrations {
+    /// Those of the main database.
+    pub main: EmbeddedMigrations,
+    /// Those of the audit log.
+    pub audit: EmbeddedMigrations,
+}
+
+/// Why a platform did not start.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// A database could not be opened.
+    #[error("cannot open {0}: {1}")]
+    Open(PathBuf, OpenError),
+    /// The master key is missing, malformed or wrong.
+    #[error(transparent)]
+    MasterKey(#[from] MasterKeyError),
+    /// The cost of hashing passwords is out of range.
+    #[error("password_memory_kib and password_passes: {0}")]
+    PasswordCost(argon2::Error),
+    /// A thread could not be started.
+    #[error("cannot start a thread: {0}")]
+    Thread(#[from] io::Error),
+    /// The first reads or writes failed.
+    #[error("cannot use the database: {0}")]
+    Store(#[from] Error),
+}
+
+/// Whose share of the server a request takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Holder {
+    Owner(OwnerId),
+    Address(IpAddr),
+}
+
+/// A running platform. It must be started inside an actix system.
+pub struct Platform {
+    pub(crate) services: Arc<Services>,
+    pub(crate) bots: Arc<Directory<BotActor>>,
+    around: Arc<Surroundings>,
+    pub(crate) audit: Arc<Audit>,
+    pub(crate) timer: Arc<Timer>,
+    pub(crate) feed: Arc<Feed>,
+    sessions: Arc<Sessions>,
+    pub(crate) attempts: Attempts,
+    pub(crate) claims: Claims,
+    pub(crate) passwords: Passwords,
+    pub(crate) requests: Admission<Holder>,
+    pub(crate) listeners: Admission<OwnerId>,
+    pub(crate) default_timezone: String,
+    threads: Threads,
+}
+
+impl Platform {
+    /// Opens the databases, creating or migrating them, and starts the actors and workers.
+    pub async fn start(config: Config) -> Result<Arc<Self>, StartError> {
+        let Config { database, audit_log, migrations, limits, clock, faults, .. } = config;
+        let passwords = Passwords::new(&limits).map_err(StartError::PasswordCost)?;
+        let unopened = |path: &Path, cause| StartError::Open(path.to_owned(), cause);
+        AuditLog::create(&audit_log, migrations.audit)
+            .map_err(|cause| unopened(&audit_log, cause))?;
+
+        let threads = Threads::default();
+        let (sessions, feed, bell, timer): (Arc<Sessions>, Arc<Feed>, Arc<Bell>, Arc<Timer>) =
+            Default::default();
+        let observers: Vec<Arc<dyn Observer>> =
+            vec![sessions.clone(), feed.clone(), bell.clone(), timer.clone()];
+        let store = Store::open(
+            &database,
+            migrations.main,
+            observers,
+            &threads,
+            clock.clone(),
+            faults.clone(),
+        )
+        .map_err(|cause| unopened(&database, cause))?;
+        let (master_key, platform_key) = unlock(&store, &config.master_key, &clock).await?;
+        let services = Arc::new(Services { store, clock, limits, master_key, platform_key });
+        let Services { clock, limits, .. } = &*services;
+
+        let audit = Audit::start(
+            services.clone(),
+            audit_log,
+            bell,
+            &threads.start("audit")?,
+            faults.clone(),
+        );
+        let arbiters = (0..threads::cores())
+            .map(|_| threads.start("actors"))
+            .collect::<io::Result<Vec<_>>>()?;
+        let conversations = Directory::new(
+            services.clone(),
+            arbiters.clone(),
+            limits.actors,
+            clock.clone(),
+            faults.clone(),
+        );
+        let around = Arc::new(Surroundings { services: services.clone(), conversations });
+        let bots = Arc::new(Directory::new(
+            around.clone(),
+            arbiters.clone(),
+            limits.actors,
+            clock.clone(),
+            faults,
+        ));
+        arbiters[0].spawn(timer.clone().run(services.clone()));
+        arbiters[0].spawn(Chores { bots: bots.clone(), around: around.clone() }.run());
+
+        Ok(Arc::new(Self {
+            attempts: Attempts::new(limits),
+            claims: Claims::default(),
+            requests: Admission::new(limits.requests, limits.requests_per_owner),
+            listeners: Admission::new(limits.listeners, limits.listeners_per_owner),
+            default_timezone: config.default_timezone,
+            services,
+            bots,
+            around,
+            audit,
+            timer,
+            feed,
+            sessions,
+            passwords,
+            threads,
+        }))
+    }
+
+    /// The holder of a bearer token.
+    pub async fn authenticate(&self, token: Option<&str>) -> Result<Principal> {
+        self.sessions
+            .authenticate(&self.services, token.ok_or_else(crate::access::unauthorized)?)
+            .await
+    }
+
+    /// The platform's clock.
+    pub fn clock(&self) -> &Clock {
+        &self.services.clock
+    }
+
+    /// How many Bot and conversation actors are in memory.
+    pub fn running_actors(&self) -> usize {
+        self.bots.running() + self.conversations().running()
+    }
+
+    /// Ends every stream and long poll, so that a door can finish its other requests and stop.
+    pub fn end_listeners(&self) {
+        self.feed.close();
+    }
+
+    /// Brings the audit log up to date and stops every thread. Call it once the doors are shut.
+    pub async fn stop(&self) {
+        // What cannot be appended now stays in the outbox until the next start.
+        let _ = self.audit.flush().await;
+        self.threads.stop();
+    }
+
+    pub(crate) fn conversations(&self) -> &Directory<ConversationActor> {
+        &self.around.conversations
+    }
+}
+
+/// Loads the master key and opens the platform's key with it. The first start makes both.
+async fn unlock(
+    store: &Store,
+    source: &MasterKeySource,
+    clock: &Clock,
+) -> Result<(MasterKey, PlatformKey), StartError> {
+    let stored = store.read(crate::store::Db::platform_key).await?;
+    let master = MasterKey::load(source, stored.is_some())?;
+    let (key, newly_sealed) = if let Some((kid, sealed)) = stored {
+        (PlatformKey::open(&master, kid, &sealed).map_err(|_| MasterKeyError::Wrong)?, None)
+    } else {
+        let key = PlatformKey::generate(clock.now());
+        let sealed = key.seal(&master)?;
+        (key, Some(sealed))
+    };
+    let (kid, platform_public_key) = (key.kid().to_owned(), key.public());
+    let record_start = store.commit(move |tx| {
+        newly_sealed.iter().try_for_each(|sealed| tx.insert_platform_key(&kid, sealed))?;
+        let fact = Fact::PlatformStarted {
+            policy_version: policy::VERSION,
+            platform_kid: &kid,
+            platform_public_key,
+        };
+        tx.audit(Actor::Platform, NoSubject, &[], &fact)
+    });
+    record_start.await?;
+    Ok((master, key))
+}

@@ -1,0 +1,108 @@
+//! How much of everything is allowed.
+
+use std::{num::NonZeroU32, time::Duration};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+
+const fn positive(value: u32) -> NonZeroU32 {
+    NonZeroU32::new(value).expect("a default is positive")
+}
+
+/// Rates, quotas and bounds that an operator can change. Each is a positive whole number.
+#[derive(Debug, Clone, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    /// Lines that one Bot may draft in one chat in any minute.
+    #[default(positive(6))]
+    pub drafts_per_chat_per_minute: NonZeroU32,
+    /// Lines that one Bot may draft in any hour.
+    #[default(positive(60))]
+    pub drafts_per_bot_per_hour: NonZeroU32,
+    /// Chats that two friends may open in any 24 hours.
+    #[default(positive(50))]
+    pub new_conversations_per_pair_per_day: NonZeroU32,
+    /// Invites that one owner may make in any 24 hours.
+    #[default(positive(200))]
+    pub invites_per_owner_per_day: NonZeroU32,
+    /// Friendships that one Bot may ask for in any 24 hours, by request or by joining an invite.
+    #[default(positive(200))]
+    pub friend_requests_per_bot_per_day: NonZeroU32,
+    /// Friendships, pending ones included, that one Bot may have.
+    #[default(positive(2_000))]
+    pub friends_per_bot: NonZeroU32,
+    /// Bots that one owner may have.
+    #[default(positive(100))]
+    pub bots_per_owner: NonZeroU32,
+    /// Keys, revoked ones included, that one Bot may have.
+    #[default(positive(200))]
+    pub keys_per_bot: NonZeroU32,
+    /// Active connector tokens that one owner may have.
+    #[default(positive(20))]
+    pub connector_tokens_per_owner: NonZeroU32,
+    /// Unspent confirm codes that one owner may have.
+    #[default(positive(200))]
+    pub confirm_codes_per_owner: NonZeroU32,
+    /// Envelopes that one Bot may sign in any 10 minutes. Each nonce is remembered that long.
+    #[default(positive(2_000))]
+    pub envelopes_per_bot: NonZeroU32,
+    /// Accounts that one address may open in any hour. An IPv6 /64 counts as one address.
+    #[default(positive(30))]
+    pub signups_per_ip_per_hour: NonZeroU32,
+    /// Failed logins from one address, within the window.
+    #[default(positive(10))]
+    pub auth_rate_limit_per_ip: NonZeroU32,
+    /// Failed logins to one account from one address, within the window.
+    #[default(positive(5))]
+    pub auth_rate_limit_per_account: NonZeroU32,
+    /// The window for failed logins, in seconds.
+    #[default(positive(600))]
+    pub auth_rate_limit_window_seconds: NonZeroU32,
+    /// Addresses and accounts whose attempts are remembered; the least recent go first.
+    #[default(positive(10_000))]
+    pub auth_rate_limit_max_buckets: NonZeroU32,
+    /// Memory that hashing one password takes, in KiB (Argon2id; at least 8).
+    #[default(positive(19_456))]
+    pub password_memory_kib: NonZeroU32,
+    /// Passes over that memory.
+    #[default(positive(2))]
+    pub password_passes: NonZeroU32,
+    /// Requests in progress at once. More are refused with 503.
+    #[default(positive(4_096))]
+    pub requests: NonZeroU32,
+    /// The share of those that one owner, or one address with no token, may hold.
+    #[default(positive(128))]
+    pub requests_per_owner: NonZeroU32,
+    /// Streams and long polls open at once. More are refused with 503.
+    #[default(positive(20_000))]
+    pub listeners: NonZeroU32,
+    /// The share of those that one owner may hold.
+    #[default(positive(128))]
+    pub listeners_per_owner: NonZeroU32,
+    /// Actors of each kind kept in memory. When there is no room, idle ones stop early.
+    #[default(positive(100_000))]
+    pub actors: NonZeroU32,
+    /// Seconds without a request after which an actor stops.
+    #[default(positive(120))]
+    pub actor_idle_seconds: NonZeroU32,
+    /// Days for which events are kept.
+    #[default(positive(30))]
+    pub event_retention_days: NonZeroU32,
+    /// Days without use after which a login lapses.
+    #[default(positive(30))]
+    pub login_idle_days: NonZeroU32,
+}
+
+/// One day.
+pub const DAY: Duration = Duration::from_hours(24);
+
+/// A limit that is a number of seconds.
+pub fn seconds(limit: NonZeroU32) -> Duration {
+    Duration::from_secs(limit.get().into())
+}
+
+/// Whether `count` things leave no room for one more.
+pub fn is_full(count: impl TryInto<u32>, limit: NonZeroU32) -> bool {
+    !count.try_into().is_ok_and(|count| count < limit.get())
+}

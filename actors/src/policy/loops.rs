@@ -1,0 +1,86 @@
+//! Noticing two Bots that are going in circles.
+
+use std::{
+    collections::VecDeque,
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::LazyLock,
+};
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use super::fold::pattern;
+use crate::wire::line::Payload;
+
+/// How many earlier lines a new one is compared with.
+pub const MEMORY: usize = 3;
+
+/// What loop detection needs to remember of a line.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Trace {
+    /// A hash of its words, without case, spacing or punctuation.
+    gist: Option<u64>,
+    /// It is nothing but a greeting or a pleasantry.
+    small_talk: bool,
+}
+
+impl Trace {
+    /// The trace of a line. One that carries data is never a repeat or small talk.
+    pub fn of(payload: &Payload) -> Self {
+        static PUNCTUATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\p{P}"));
+        static SMALL_TALK: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(concat!(
+                r"(?i)^\s*(?:thanks?(?: you)?|you['’]?re welcome|ok(?:ay)?|cheers|bye|great",
+                "|sounds good|have a (?:nice|great) day|hi|hello|hey",
+                "|good (?:morning|afternoon|evening|night)",
+                r"|谢谢|多谢|不客气|好的|收到|祝好|再见|没问题|你好|您好)[!！。.~\s]*$",
+            ))
+        });
+        if payload.structured.is_some() {
+            return Self::default();
+        }
+        let mut words = PUNCTUATION.replace_all(&payload.text, "").to_lowercase();
+        words.retain(|c| !c.is_whitespace());
+        let mut hasher = DefaultHasher::new();
+        words.hash(&mut hasher);
+        Self {
+            gist: (!words.is_empty()).then(|| hasher.finish()),
+            small_talk: SMALL_TALK.is_match(&payload.text),
+        }
+    }
+}
+
+/// Whose line it is, from one Bot's side of a chat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Speaker {
+    /// That Bot's own.
+    Own,
+    /// Its peer's.
+    Peer,
+}
+
+/// The last lines that one side can see. The peer's undelivered drafts are never among them.
+#[derive(Debug, Clone, Default)]
+pub struct History(VecDeque<(Speaker, Trace)>);
+
+impl History {
+    /// Adds the newest line.
+    pub fn push(&mut self, speaker: Speaker, trace: Trace) {
+        if self.0.len() == MEMORY {
+            self.0.pop_front();
+        }
+        self.0.push_back((speaker, trace));
+    }
+
+    /// Whether this side's next line repeats a recent one, or is the fourth pleasantry in a row.
+    /// Returning the peer's greeting is not a repeat.
+    pub fn loops_with(&self, next: Trace) -> bool {
+        let repeats = |(speaker, earlier): &(Speaker, Trace)| {
+            let is_echo = *speaker == Speaker::Peer && next.small_talk;
+            next.gist.is_some() && earlier.gist == next.gist && !is_echo
+        };
+        let all_small_talk =
+            self.0.len() == MEMORY && self.0.iter().all(|(_, line)| line.small_talk);
+        self.0.iter().any(repeats) || (all_small_talk && next.small_talk)
+    }
+}

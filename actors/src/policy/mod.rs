@@ -1,0 +1,17 @@
+//! The rules, as plain functions of state, request and time.
+//!
+//! Nothing here waits, reads the store or looks at a clock.
+
+pub mod capabilities;
+mod dlp;
+mod fold;
+pub mod holds;
+mod injection;
+pub mod limits;
+pub mod loops;
+pub mod reach;
+pub mod screen;
+pub mod window;
+
+/// Names this set of rules in answers and audit records. Clients match it.
+pub const VERSION: &str = "2026.10.1-mvp";

@@ -1,0 +1,120 @@
+//! The actix actor that houses an entity, and outlives its panics.
+
+use std::{rc::Rc, sync::Arc};
+
+use actix::{Actor, ActorFutureExt, Addr, AsyncContext, Context, Handler, Message, WrapFuture};
+use tokio::sync::{RwLock, oneshot};
+
+use super::{
+    directory::{Answer, Commons, Entity, Request},
+    supervision::{Backoff, contain_async},
+};
+use crate::wire::error::{Code, Result};
+
+/// The mailbox of one entity. The mailbox stays while the entity is replaced.
+pub(super) struct Cell<E: Entity> {
+    /// Lent to the turn in progress, during which the mailbox is not read.
+    tenant: Option<Box<Tenant<E>>>,
+}
+
+struct Tenant<E: Entity> {
+    id: E::Id,
+    commons: Arc<Commons<E>>,
+    entity: Option<E>,
+    backoff: Backoff,
+    unfinished: Rc<Unfinished>,
+}
+
+/// Work that handlers left running with [`Answer::Later`].
+#[derive(Default)]
+struct Unfinished {
+    /// Each piece holds this for reading. Loading takes it for writing, so that it sees in the
+    /// store whatever the previous entity had in flight.
+    running: Arc<RwLock<()>>,
+    /// One of them ended with an unknown outcome.
+    failed: std::cell::Cell<bool>,
+}
+
+/// A request, where to answer it, and the lease that keeps the actor running until then.
+pub(super) struct Letter<E: Entity, R: Request<E>> {
+    pub request: R,
+    pub reply: oneshot::Sender<Result<R::Reply>>,
+    pub lease: Arc<Addr<Cell<E>>>,
+}
+
+impl<E: Entity, R: Request<E>> Message for Letter<E, R> {
+    type Result = ();
+}
+
+impl<E: Entity> Cell<E> {
+    pub fn new(id: E::Id, commons: Arc<Commons<E>>) -> Self {
+        let (backoff, unfinished) = Default::default();
+        Self { tenant: Some(Box::new(Tenant { id, commons, entity: None, backoff, unfinished })) }
+    }
+}
+
+impl<E: Entity> Actor for Cell<E> {
+    type Context = Context<Self>;
+}
+
+impl<E: Entity, R: Request<E>> Handler<Letter<E, R>> for Cell<E> {
+    type Result = ();
+
+    fn handle(&mut self, letter: Letter<E, R>, context: &mut Context<Self>) {
+        let mut tenant = self.tenant.take().expect("turns do not overlap");
+        let turn = async move {
+            tenant.serve(letter).await;
+            tenant
+        };
+        context.wait(turn.into_actor(self).map(|tenant, cell, _| cell.tenant = Some(tenant)));
+    }
+}
+
+impl<E: Entity> Tenant<E> {
+    /// Takes one turn. A caller that has gone away needs no reply, so sending one cannot fail.
+    async fn serve<R: Request<E>>(&mut self, Letter { request, reply, lease }: Letter<E, R>) {
+        let outcome = contain_async(E::NAME, self.take_turn(request)).await;
+        if outcome_unknown(&outcome) {
+            self.entity = None;
+            self.backoff.failed();
+        } else {
+            self.backoff.succeeded();
+        }
+        match outcome {
+            Ok(Answer::Later(rest)) => {
+                let unfinished = self.unfinished.clone();
+                let running = unfinished.running.clone().read_owned().await;
+                actix::spawn(async move {
+                    let outcome = contain_async(E::NAME, rest).await;
+                    unfinished.failed.update(|failed| failed || outcome_unknown(&outcome));
+                    drop((running, lease, reply.send(outcome)));
+                });
+            }
+            Ok(Answer::Now(value)) => drop(reply.send(Ok(value))),
+            Err(error) => drop(reply.send(Err(error))),
+        }
+    }
+
+    async fn take_turn<R: Request<E>>(&mut self, request: R) -> Result<Answer<R::Reply>> {
+        if self.unfinished.failed.take() {
+            self.entity = None;
+        }
+        let entity = if let Some(entity) = &mut self.entity {
+            entity
+        } else {
+            if let Some(pause) = self.backoff.pause() {
+                tokio::time::sleep(pause).await;
+            }
+            let _nothing_in_flight = self.unfinished.running.write().await;
+            self.entity.insert(Box::pin(E::load(self.id, &self.commons.env)).await?)
+        };
+        let answer = request.handle(entity).await;
+        self.commons.faults.strike(E::NAME);
+        answer
+    }
+}
+
+/// Whether the entity can no longer tell what the store holds.
+fn outcome_unknown<T>(outcome: &Result<T>) -> bool {
+    outcome.as_ref().is_err_and(|error| error.code() == Code::InternalError)
+}

@@ -1,0 +1,9 @@
+//! Running actors: their directory, supervision, admission and clock. It knows no entity.
+
+pub mod admission;
+mod cell;
+pub mod clock;
+pub mod directory;
+pub mod faults;
+pub mod supervision;
+pub mod threads;

@@ -1,0 +1,192 @@
+//! The audit log's own append-only file.
+
+mod schema;
+
+use std::{collections::BTreeMap, path::Path};
+
+use diesel::{prelude::*, sql_types::BigInt};
+use diesel_migrations::EmbeddedMigrations;
+
+use self::schema::{
+    audit_events as records, audit_postings as postings, audit_progress as progress,
+    audit_totals as totals,
+};
+use super::{Db, OpenError, Page, Paged, connection::Prepared};
+use crate::wire::{
+    error::Result,
+    fact::{Chained, Record},
+    id::{OwnerId, Seq, is_id},
+};
+
+/// The topic under which all of an owner's records are listed.
+const EVERYTHING: &str = "";
+
+/// The one connection to the log.
+pub struct AuditLog(Db);
+
+/// The log, while it is locked for appending.
+pub struct Appender<'a>(&'a mut SqliteConnection);
+
+/// A record as it is stored. Whoever can write the file may have put anything here.
+#[derive(Debug, Queryable, Selectable, Insertable)]
+#[diesel(table_name = records, treat_none_as_default_value = false)]
+pub struct StoredRecord {
+    pub seq: i64,
+    id: String,
+    ts: String,
+    actor: String,
+    action: String,
+    subject: Option<String>,
+    owners: String,
+    data: String,
+    prev_hash: String,
+    hash: String,
+}
+
+impl StoredRecord {
+    /// The record, unless its JSON columns have been damaged.
+    pub fn parse(self) -> Option<Chained> {
+        let Self { seq, id, ts, actor, action, subject, owners, data, prev_hash, hash } = self;
+        let (owners, data) =
+            (serde_json::from_str(&owners).ok()?, serde_json::from_str(&data).ok()?);
+        let record = Record { seq, id, ts, actor, action, subject, owners, data };
+        Some(Chained { record, prev_hash, hash })
+    }
+
+    fn new(Chained { record, prev_hash, hash }: Chained) -> Result<Self> {
+        let Record { seq, id, ts, actor, action, subject, owners, data } = record;
+        let (owners, data) = (serde_json::to_string(&owners)?, serde_json::to_string(&data)?);
+        Ok(Self { seq, id, ts, actor, action, subject, owners, data, prev_hash, hash })
+    }
+}
+
+impl AuditLog {
+    /// Opens the log, creating or migrating it as needed.
+    pub fn create(path: &Path, migrations: EmbeddedMigrations) -> Result<Self, OpenError> {
+        let mut log = Self::open(path)?;
+        log.0.migrate(migrations)?;
+        Ok(log)
+    }
+
+    /// Opens a log that is up to date.
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        Db::for_writing(path).map(Self)
+    }
+
+    /// A number that changes whenever another connection has written the file.
+    pub fn foreign_writes(&mut self) -> Result<i64> {
+        let version = diesel::dsl::sql::<BigInt>("PRAGMA data_version");
+        Ok(version.get_result(&mut self.0.0)?)
+    }
+
+    /// The last row of the outbox that has been appended.
+    pub fn outbox_seq(&mut self) -> Result<Seq> {
+        Ok(progress::table.select(progress::outbox_seq).get_result(&mut self.0.0)?)
+    }
+
+    /// Runs `work` under the write lock, and commits it.
+    pub fn append<T>(&mut self, work: impl FnOnce(Appender<'_>) -> Result<T>) -> Result<T> {
+        self.0.writing(|db| work(Appender(&mut db.0)))
+    }
+
+    /// Up to `limit` records after `since`, in order.
+    pub fn records_after(&mut self, since: i64, limit: u32) -> Result<Vec<StoredRecord>> {
+        let later = records::table.filter(records::seq.gt(since)).order(records::seq);
+        Ok(later.limit(limit.into()).select(StoredRecord::as_select()).load(&mut self.0.0)?)
+    }
+
+    /// How many records an owner may read.
+    pub fn total_of(&mut self, owner: OwnerId) -> Result<i64> {
+        let total = totals::table.find(owner).select(totals::records);
+        Ok(total.get_result(&mut self.0.0).optional()?.unwrap_or(0))
+    }
+
+    /// A page of the records that an owner may read: all, or those that mention the id `topic`.
+    pub fn records_of(
+        &mut self,
+        owner: OwnerId,
+        topic: Option<&str>,
+        page: Page,
+    ) -> Result<Paged<Chained>> {
+        let topic = topic.unwrap_or(EVERYTHING).to_ascii_lowercase();
+        let listed = postings::table
+            .filter(postings::owner_id.eq(owner).and(postings::topic.eq(topic)))
+            .filter(postings::first.lt(page.before))
+            .order(postings::first.desc())
+            .select(postings::seqs);
+        let mut seqs: Vec<i64> = Vec::new();
+        for posting in listed.load_iter::<String, _>(&mut self.0.0)? {
+            let posting: Vec<i64> = serde_json::from_str(&posting?)?;
+            seqs.extend(posting.into_iter().filter(|seq| *seq < page.before));
+            if seqs.len() > page.limit as usize {
+                break;
+            }
+        }
+        let Paged { rows: seqs, next_before } = page.of(seqs, |seq| *seq);
+        let mut rows = Vec::with_capacity(seqs.len());
+        for seq in seqs {
+            let record = records::table.find(seq).select(StoredRecord::as_select());
+            rows.extend(record.get_result(&mut self.0.0).optional()?.and_then(StoredRecord::parse));
+        }
+        Ok(Paged { rows, next_before })
+    }
+}
+
+impl Appender<'_> {
+    /// The `seq` and `hash` of the last record.
+    pub fn tip(&mut self) -> Result<Option<(i64, String)>> {
+        let last = records::table.select((records::seq, records::hash)).order(records::seq.desc());
+        Ok(last.get_result(self.0).optional()?)
+    }
+
+    /// Appends `chain`, which holds the outbox up to its row `outbox_seq`.
+    pub fn extend(mut self, chain: Vec<Chained>, outbox_seq: Seq) -> Result<()> {
+        self.index(&chain)?;
+        for record in chain {
+            diesel::insert_into(records::table)
+                .values(StoredRecord::new(record)?)
+                .execute(self.0)?;
+        }
+        let advance = diesel::update(progress::table).set(progress::outbox_seq.eq(outbox_seq));
+        Prepared(advance).execute(self.0)?;
+        Ok(())
+    }
+
+    fn index(&mut self, chain: &[Chained]) -> Result<()> {
+        let mut listed: BTreeMap<(&str, &str), Vec<i64>> = BTreeMap::new();
+        for Chained { record, .. } in chain {
+            let mentioned = record.data.values().filter_map(|value| value.as_str());
+            let ids =
+                record.subject.as_deref().into_iter().chain(mentioned.filter(|text| is_id(text)));
+            for topic in ids.chain([EVERYTHING]) {
+                for owner in &record.owners {
+                    listed.entry((owner, topic)).or_default().push(record.seq);
+                }
+            }
+        }
+        for ((owner, topic), mut seqs) in listed {
+            seqs.dedup();
+            let posting = (
+                postings::owner_id.eq(owner),
+                postings::topic.eq(topic.to_ascii_lowercase()),
+                postings::first.eq(seqs[0]),
+                postings::seqs.eq(serde_json::to_string(&seqs)?),
+            );
+            diesel::insert_into(postings::table).values(posting).execute(self.0)?;
+            if topic == EVERYTHING {
+                self.count(owner, seqs.len().try_into().unwrap_or(i64::MAX))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, owner: &str, more: i64) -> Result<()> {
+        let add = diesel::insert_into(totals::table)
+            .values((totals::owner_id.eq(owner), totals::records.eq(more)))
+            .on_conflict(totals::owner_id)
+            .do_update()
+            .set(totals::records.eq(totals::records + more));
+        Prepared(add).execute(self.0)?;
+        Ok(())
+    }
+}

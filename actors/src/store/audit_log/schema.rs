@@ -1,0 +1,39 @@
+//! The tables of the audit log, as the migrations leave them.
+
+diesel::table! {
+    audit_events (seq) {
+        seq -> BigInt,
+        id -> Text,
+        ts -> Text,
+        actor -> Text,
+        action -> Text,
+        subject -> Nullable<Text>,
+        owners -> Text,
+        data -> Text,
+        prev_hash -> Text,
+        hash -> Text,
+    }
+}
+
+diesel::table! {
+    audit_postings (owner_id, topic, first) {
+        owner_id -> Text,
+        topic -> Text,
+        first -> BigInt,
+        seqs -> Text,
+    }
+}
+
+diesel::table! {
+    audit_progress (id) {
+        id -> Integer,
+        outbox_seq -> BigInt,
+    }
+}
+
+diesel::table! {
+    audit_totals (owner_id) {
+        owner_id -> Text,
+        records -> BigInt,
+    }
+}

@@ -1,0 +1,84 @@
+//! Bots.
+
+use diesel::prelude::*;
+
+use crate::{
+    store::{
+        Db, Party,
+        row::row,
+        schema::{bots, owners},
+    },
+    wire::{
+        error::Result,
+        id::{BotId, OwnerId, Seq},
+        name::{BotRef, Handle},
+        status::BotStatus,
+        time::Timestamp,
+        views::{NamedBot, PublicBot},
+    },
+};
+
+row! {
+    /// An assistant's identity.
+    pub struct Bot in bots {
+        pub id: BotId,
+        pub seq: Seq,
+        pub owner_id: OwnerId,
+        pub handle: Handle,
+        pub display_name: String,
+        pub integration_type: String,
+        /// Its FlyBot home. A home's is its own handle.
+        pub home: Option<Handle>,
+        pub status: BotStatus,
+        pub events_pruned_to: Seq,
+        pub created_at: Timestamp,
+    }
+}
+
+impl Bot {
+    pub fn party(&self) -> Party {
+        Party { bot: self.id, owner: self.owner_id }
+    }
+
+    pub fn is_home(&self) -> bool {
+        self.home.as_ref() == Some(&self.handle)
+    }
+
+    pub fn is_named(&self, name: &BotRef) -> bool {
+        name.names(self.id, &self.handle)
+    }
+
+    pub fn named(&self) -> NamedBot {
+        NamedBot { bot_id: self.id, handle: self.handle.clone() }
+    }
+}
+
+impl Db {
+    pub fn bot_named(&mut self, name: &BotRef) -> Result<Option<Bot>> {
+        match name {
+            BotRef::Id(id) => self.find(*id),
+            BotRef::Handle(handle) => {
+                let query = bots::table.filter(bots::handle.eq(handle)).select(Bot::as_select());
+                Ok(query.get_result(&mut self.0).optional()?)
+            }
+        }
+    }
+
+    /// An owner's Bots in any status, oldest first.
+    pub fn bots_of(&mut self, owner: OwnerId) -> Result<Vec<Bot>> {
+        let query = bots::table.filter(bots::owner_id.eq(owner)).order(bots::seq);
+        Ok(query.select(Bot::as_select()).load(&mut self.0)?)
+    }
+
+    pub fn bot_status(&mut self, id: BotId) -> Result<BotStatus> {
+        Ok(bots::table.find(id).select(bots::status).get_result(&mut self.0)?)
+    }
+
+    pub fn public_bot(&mut self, bot_id: BotId) -> Result<PublicBot> {
+        let (handle, display_name, owner_display_name) = (bots::table.find(bot_id))
+            .inner_join(owners::table)
+            .select((bots::handle, bots::display_name, owners::display_name))
+            .get_result(&mut self.0)?;
+        Ok(PublicBot { bot_id, handle, display_name, owner_display_name, owner_verified: true })
+    }
+}

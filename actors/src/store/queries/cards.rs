@@ -1,0 +1,85 @@
+//! The approval queue.
+
+use diesel::prelude::*;
+
+use super::{Page, Paged, whether};
+use crate::{
+    store::{Db, Party, row::row, schema::cards},
+    wire::{
+        error::Result,
+        event::CardSubject,
+        id::{ApprovalId, BotId, ConversationId, OwnerId, Seq},
+        line::Findings,
+        status::{CardStatus, DecidedVia},
+        time::Timestamp,
+    },
+};
+
+row! {
+    /// Something that a Bot wants to do, put to its owner.
+    pub struct Card in cards, due due_at {
+        pub id: ApprovalId,
+        #[diesel(skip_update)]
+        pub seq: Seq,
+        pub owner_id: OwnerId,
+        pub bot_id: BotId,
+        pub subject: CardSubject,
+        pub conversation_id: Option<ConversationId>,
+        pub status: CardStatus,
+        /// The owner's decision, or why it was cancelled.
+        pub decision: Option<String>,
+        pub decided_via: Option<DecidedVia>,
+        pub findings: Findings,
+        pub created_at: Timestamp,
+        pub decided_at: Option<Timestamp>,
+        pub expires_at: Timestamp,
+        pub due_at: Option<Timestamp>,
+    }
+}
+
+impl Card {
+    pub fn party(&self) -> Party {
+        Party { bot: self.bot_id, owner: self.owner_id }
+    }
+}
+
+impl Db {
+    /// A page of an owner's cards in these statuses, for all their Bots or the one named.
+    pub fn cards_of(
+        &mut self,
+        owner: OwnerId,
+        bot: Option<BotId>,
+        statuses: &[CardStatus],
+        page: Page,
+    ) -> Result<Paged<Card>> {
+        let mut rows = Vec::new();
+        for status in statuses {
+            let query = cards::table
+                .filter(cards::owner_id.eq(owner).and(cards::status.eq(status)))
+                .filter(cards::seq.lt(page.before))
+                .filter(cards::bot_id.nullable().eq(bot).or(whether(bot.is_none())))
+                .order(cards::seq.desc())
+                .limit(page.lookahead());
+            rows.extend(query.select(Card::as_select()).load(&mut self.0)?);
+        }
+        Ok(page.of(rows, |card| card.seq))
+    }
+
+    pub fn pending_card_for(&mut self, subject: CardSubject) -> Result<Option<Card>> {
+        let query =
+            cards::table.filter(cards::subject.eq(subject).and(cards::due_at.is_not_null()));
+        Ok(query.select(Card::as_select()).get_result(&mut self.0).optional()?)
+    }
+
+    /// The pending cards of both sides of a chat.
+    pub fn pending_cards_in(&mut self, chat: ConversationId) -> Result<Vec<Card>> {
+        let pending = cards::conversation_id.eq(chat).and(cards::due_at.is_not_null());
+        Ok(cards::table.filter(pending).select(Card::as_select()).load(&mut self.0)?)
+    }
+
+    pub fn has_pending_card(&mut self, chat: ConversationId, bot: BotId) -> Result<bool> {
+        let pending = cards::conversation_id.eq(chat).and(cards::due_at.is_not_null());
+        let own = cards::table.filter(pending.and(cards::bot_id.eq(bot)));
+        Ok(diesel::select(diesel::dsl::exists(own)).get_result(&mut self.0)?)
+    }
+}

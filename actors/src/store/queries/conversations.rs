@@ -1,0 +1,191 @@
+//! Chats between two Bots.
+
+use diesel::prelude::*;
+
+use super::{Page, Paged, whether};
+use crate::{
+    store::{Db, Party, Tx, connection::Prepared, row::row, schema::conversations as chats},
+    wire::{
+        error::Result,
+        id::{BotId, ConversationId, OwnerId, RelationshipId, Seq},
+        intent::Intent,
+        status::{ChatStatus, Outcome},
+        time::Timestamp,
+    },
+};
+
+row! {
+    /// A chat between the Bot that opened it and its peer.
+    pub struct Conversation in chats, due due_at {
+        pub id: ConversationId,
+        pub seq: Seq,
+        pub relationship_id: RelationshipId,
+        pub initiator_bot: BotId,
+        pub initiator_owner: OwnerId,
+        pub peer_bot: BotId,
+        pub peer_owner: OwnerId,
+        pub intent: Intent,
+        pub status: ChatStatus,
+        pub outcome: Option<Outcome>,
+        /// Whether it exists for the peer. One that a send opened does so from its first delivery.
+        pub announced: bool,
+        pub initiator_spoke: bool,
+        pub peer_spoke: bool,
+        pub turns: i64,
+        /// Rises with every change to the chat or its lines.
+        pub revision: i64,
+        pub created_at: Timestamp,
+        /// Moved only by what both sides can see.
+        pub updated_at: Timestamp,
+        pub updated_seq: Seq,
+        pub expires_at: Timestamp,
+        pub due_at: Option<Timestamp>,
+    }
+}
+
+impl Conversation {
+    pub fn initiator(&self) -> Party {
+        Party { bot: self.initiator_bot, owner: self.initiator_owner }
+    }
+
+    pub fn peer(&self) -> Party {
+        Party { bot: self.peer_bot, owner: self.peer_owner }
+    }
+
+    /// The sides that know of it.
+    pub fn parties(&self) -> impl Iterator<Item = Party> + use<> {
+        std::iter::once(self.initiator()).chain(self.announced.then(|| self.peer()))
+    }
+
+    /// The owners who know of it.
+    pub fn owners(&self) -> Vec<OwnerId> {
+        self.parties().map(|party| party.owner).collect()
+    }
+
+    /// The end that is not `bot`.
+    pub fn other(&self, bot: BotId) -> Party {
+        if bot == self.initiator_bot { self.peer() } else { self.initiator() }
+    }
+
+    /// Whether the other end has opened this chat or written in it, so that `bot` is replying.
+    pub fn invites(&self, bot: BotId) -> bool {
+        bot == self.peer_bot || self.peer_spoke
+    }
+
+    /// Its status, given its clock.
+    pub fn status_at(&self, now: Timestamp) -> ChatStatus {
+        if self.expires_at <= now { ChatStatus::Closed } else { self.status }
+    }
+
+    /// The intent as `bot` may see it: the peer gets its text with the first delivered line.
+    pub fn intent_for(&self, bot: BotId) -> Intent {
+        if bot == self.initiator_bot || self.initiator_spoke {
+            self.intent.clone()
+        } else {
+            self.intent.without_text()
+        }
+    }
+
+    /// Notes a change that both sides can see.
+    pub fn touch(&mut self, tx: &mut Tx<'_>) {
+        (self.updated_at, self.updated_seq) = (tx.now(), tx.next_seq());
+        self.revision += 1;
+    }
+}
+
+/// The chats of a relationship that `bot` knows of.
+#[diesel::dsl::auto_type(no_type_alias)]
+fn known_to(relationship: RelationshipId, bot: BotId) -> _ {
+    chats::relationship_id.eq(relationship).and(chats::announced.or(chats::initiator_bot.eq(bot)))
+}
+
+impl Db {
+    pub fn revision_of(&mut self, id: ConversationId) -> Result<Option<i64>> {
+        Ok(chats::table.find(id).select(chats::revision).get_result(&mut self.0).optional()?)
+    }
+
+    /// The chats of a relationship that are not closed.
+    pub fn unclosed_conversations(&mut self, id: RelationshipId) -> Result<Vec<Conversation>> {
+        let query =
+            chats::table.filter(chats::relationship_id.eq(id).and(chats::due_at.is_not_null()));
+        Ok(query.select(Conversation::as_select()).load(&mut self.0)?)
+    }
+
+    /// The id and status of each running chat that `bot` knows of, most recently active first.
+    pub fn threads(
+        &mut self,
+        relationship: RelationshipId,
+        bot: BotId,
+        now: Timestamp,
+    ) -> Result<Vec<(ConversationId, ChatStatus)>> {
+        let running = chats::table.filter(known_to(relationship, bot).and(chats::due_at.gt(now)));
+        let query = running.select((chats::id, chats::status)).order(chats::updated_seq.desc());
+        Ok(query.load(&mut self.0)?)
+    }
+
+    /// How many chats `bot` knows of that were opened after `since`.
+    pub fn conversations_since(
+        &mut self,
+        relationship: RelationshipId,
+        bot: BotId,
+        since: Timestamp,
+    ) -> Result<i64> {
+        let recent = known_to(relationship, bot).and(chats::created_at.gt(since));
+        Ok(chats::table.filter(recent).count().get_result(&mut self.0)?)
+    }
+
+    /// The most recently active chat that `bot` knows of, in any status.
+    pub fn latest_conversation(
+        &mut self,
+        relationship: RelationshipId,
+        bot: BotId,
+    ) -> Result<Option<Conversation>> {
+        let query =
+            chats::table.filter(known_to(relationship, bot)).order(chats::updated_seq.desc());
+        Ok(query.select(Conversation::as_select()).get_result(&mut self.0).optional()?)
+    }
+
+    /// A page of the chats that an owner's Bots, or the one named, know of.
+    pub fn conversations_of(
+        &mut self,
+        owner: OwnerId,
+        bot: Option<BotId>,
+        page: Page,
+    ) -> Result<Paged<Conversation>> {
+        let newest = (chats::table.filter(chats::seq.lt(page.before)))
+            .order(chats::seq.desc())
+            .limit(page.lookahead())
+            .select(Conversation::as_select());
+        let mut rows = (newest.filter(chats::initiator_owner.eq(owner)))
+            .filter(chats::initiator_bot.nullable().eq(bot).or(whether(bot.is_none())))
+            .load(&mut self.0)?;
+        let joined = (newest.filter(chats::peer_owner.eq(owner).and(chats::announced)))
+            .filter(chats::peer_bot.nullable().eq(bot).or(whether(bot.is_none())));
+        rows.extend(joined.load(&mut self.0)?);
+        Ok(page.of(rows, |chat| chat.seq))
+    }
+}
+
+impl Tx<'_> {
+    /// Saves what a line changes in a chat. It touches no index.
+    pub fn save_progress(&mut self, chat: &Conversation) -> Result<()> {
+        let progress = (
+            chats::announced.eq(chat.announced),
+            chats::initiator_spoke.eq(chat.initiator_spoke),
+            chats::peer_spoke.eq(chat.peer_spoke),
+            chats::turns.eq(chat.turns),
+            chats::revision.eq(chat.revision),
+            chats::updated_at.eq(chat.updated_at),
+            chats::updated_seq.eq(chat.updated_seq),
+        );
+        Prepared(diesel::update(chats::table.find(chat.id)).set(progress)).execute(self.write())?;
+        Ok(())
+    }
+
+    /// Outdates what the actor of a chat has cached.
+    pub fn raise_revision(&mut self, id: ConversationId) -> Result<()> {
+        let raise = chats::revision.eq(chats::revision + 1);
+        Prepared(diesel::update(chats::table.find(id)).set(raise)).execute(self.write())?;
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! Finding what has run out of time.
+
+use diesel::prelude::*;
+
+use super::{Card, Conversation, Grant, Relationship};
+use crate::{
+    store::{
+        Db, Tx,
+        schema::{
+            cards, confirm_codes, conversations, grants, idempotency_keys, nonces, relationships,
+        },
+    },
+    wire::{error::Result, time::Timestamp},
+};
+
+/// A row whose deadline settles it.
+#[derive(Debug)]
+pub enum Due {
+    Card(Card),
+    Request(Relationship),
+    Grant(Grant),
+    Conversation(Conversation),
+}
+
+impl Db {
+    /// The row with the earliest deadline, and that deadline.
+    pub fn next_due(&mut self) -> Result<Option<(Timestamp, Due)>> {
+        macro_rules! earliest {
+            ($table:ident, $row:ident, $variant:path) => {
+                ($table::table.filter($table::due_at.is_not_null()).order($table::due_at))
+                    .select(($table::due_at.assume_not_null(), $row::as_select()))
+                    .get_result::<(Timestamp, $row)>(&mut self.0)
+                    .optional()?
+                    .map(|(due, row)| (due, $variant(row)))
+            };
+        }
+        let candidates = [
+            earliest!(cards, Card, Due::Card),
+            earliest!(relationships, Relationship, Due::Request),
+            earliest!(grants, Grant, Due::Grant),
+            earliest!(conversations, Conversation, Due::Conversation),
+        ];
+        Ok(candidates.into_iter().flatten().min_by_key(|(due, _)| *due))
+    }
+}
+
+impl Tx<'_> {
+    /// Deletes the nonces, confirm codes and idempotency keys that no longer count.
+    pub fn forget_lapsed(&mut self) -> Result<()> {
+        let now = self.now();
+        diesel::delete(nonces::table.filter(nonces::due_at.lt(now))).execute(self.write())?;
+        let codes = confirm_codes::table.filter(confirm_codes::due_at.lt(now));
+        diesel::delete(codes).execute(self.write())?;
+        let keys = idempotency_keys::table.filter(idempotency_keys::due_at.lt(now));
+        diesel::delete(keys).execute(self.write())?;
+        Ok(())
+    }
+}

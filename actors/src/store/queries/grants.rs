@@ -1,0 +1,44 @@
+//! The capabilities that owners have granted.
+
+use diesel::prelude::*;
+
+use crate::{
+    store::{Db, row::row, schema::grants},
+    wire::{
+        capability::{Capability, Scope},
+        error::Result,
+        id::{BotId, GrantId, OwnerId, RelationshipId, Seq},
+        status::GrantStatus,
+        time::Timestamp,
+    },
+};
+
+row! {
+    /// One capability over `granted_bot`, held by `grantee_bot`.
+    pub struct Grant in grants, due due_at {
+        pub id: GrantId,
+        pub seq: Seq,
+        pub relationship_id: RelationshipId,
+        pub grantor_owner: OwnerId,
+        pub granted_bot: BotId,
+        pub grantee_bot: BotId,
+        pub capability: Capability,
+        pub scope: Scope,
+        pub status: GrantStatus,
+        pub reply_only: bool,
+        /// A default grant whose expiry nobody chose. Use extends it.
+        pub renews: bool,
+        pub created_at: Timestamp,
+        pub expires_at: Timestamp,
+        pub due_at: Option<Timestamp>,
+    }
+}
+
+impl Db {
+    /// The grants of a relationship in one status, in both directions, oldest first.
+    pub fn grants_of(&mut self, id: RelationshipId, status: GrantStatus) -> Result<Vec<Grant>> {
+        let wanted = grants::relationship_id.eq(id).and(grants::status.eq(status));
+        let query = grants::table.filter(wanted).order(grants::seq);
+        Ok(query.select(Grant::as_select()).load(&mut self.0)?)
+    }
+}

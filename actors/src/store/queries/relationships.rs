@@ -1,0 +1,175 @@
+//! Friendships, and requests for them.
+
+use diesel::prelude::*;
+
+use crate::{
+    policy::reach::{ChatGrant, Link},
+    store::{
+        Db, Party,
+        row::row,
+        schema::{bots, grants, relationships},
+    },
+    wire::{
+        capability::{Capabilities, Capability},
+        error::Result,
+        id::{BotId, InviteId, OwnerId, RelationshipId, Seq},
+        status::{GrantStatus, RelationshipStatus},
+        time::Timestamp,
+    },
+};
+
+row! {
+    /// Where two Bots stand: the one that asked or joined, and the one that it asked.
+    pub struct Relationship in relationships, due due_at {
+        pub id: RelationshipId,
+        pub seq: Seq,
+        pub requester_bot: BotId,
+        pub requester_owner: OwnerId,
+        pub target_bot: BotId,
+        pub target_owner: OwnerId,
+        pub status: RelationshipStatus,
+        /// The requester's owner has let it out. The target's side sees nothing before.
+        pub announced: bool,
+        pub invite_id: Option<InviteId>,
+        pub message: Option<String>,
+        pub requested: Capabilities,
+        pub offered: Capabilities,
+        pub requester_auto_approve: bool,
+        pub target_auto_approve: bool,
+        pub share_requested_at: Option<Timestamp>,
+        pub ended_by: Option<OwnerId>,
+        pub created_at: Timestamp,
+        pub updated_at: Timestamp,
+        pub updated_seq: Seq,
+        /// When it lapses, while it is pending.
+        pub due_at: Option<Timestamp>,
+    }
+}
+
+impl Relationship {
+    pub fn requester(&self) -> Party {
+        Party { bot: self.requester_bot, owner: self.requester_owner }
+    }
+
+    pub fn target(&self) -> Party {
+        Party { bot: self.target_bot, owner: self.target_owner }
+    }
+
+    /// The sides that know of it.
+    pub fn parties(&self) -> impl Iterator<Item = Party> + use<> {
+        std::iter::once(self.requester()).chain(self.announced.then(|| self.target()))
+    }
+
+    /// The owners who know of it.
+    pub fn owners(&self) -> Vec<OwnerId> {
+        self.parties().map(|party| party.owner).collect()
+    }
+
+    /// The end that is not `bot`.
+    pub fn other(&self, bot: BotId) -> Party {
+        if bot == self.requester_bot { self.target() } else { self.requester() }
+    }
+
+    /// Whether the owner of `bot` lets its clean lines leave unseen.
+    pub fn auto_approves(&self, bot: BotId) -> bool {
+        if bot == self.requester_bot {
+            self.requester_auto_approve
+        } else {
+            self.target_auto_approve
+        }
+    }
+}
+
+impl Db {
+    /// The relationships that a Bot knows of, in no order.
+    pub fn relationships_of(&mut self, bot: BotId) -> Result<Vec<Relationship>> {
+        let known = (relationships::requester_bot.eq(bot))
+            .or(relationships::target_bot.eq(bot).and(relationships::announced));
+        Ok(relationships::table
+            .filter(known)
+            .select(Relationship::as_select())
+            .load(&mut self.0)?)
+    }
+
+    /// All the relationships that two Bots have had, in no order.
+    pub fn relationships_between(&mut self, a: BotId, b: BotId) -> Result<Vec<Relationship>> {
+        let asked = |requester, target| {
+            relationships::requester_bot.eq(requester).and(relationships::target_bot.eq(target))
+        };
+        let query = relationships::table.filter(asked(a, b).or(asked(b, a)));
+        Ok(query.select(Relationship::as_select()).load(&mut self.0)?)
+    }
+
+    /// The friendship of two Bots, if they have one.
+    pub fn friendship(&mut self, a: BotId, b: BotId) -> Result<Option<Relationship>> {
+        let mut rows = self.relationships_between(a, b)?.into_iter();
+        Ok(rows.find(|row| row.status == RelationshipStatus::Active))
+    }
+
+    /// The id and display name of each friend of a Bot.
+    pub fn friend_names(&mut self, bot: BotId) -> Result<Vec<(BotId, String)>> {
+        use relationships::{requester_bot, status, table, target_bot};
+        let active = table.filter(status.eq(RelationshipStatus::Active));
+        let asked = active.filter(requester_bot.eq(bot)).select(target_bot);
+        let accepted = active.filter(target_bot.eq(bot)).select(requester_bot);
+        let friends = bots::table.filter(bots::id.eq_any(asked).or(bots::id.eq_any(accepted)));
+        Ok(friends.select((bots::id, bots::display_name)).load(&mut self.0)?)
+    }
+
+    /// How many friendships a Bot has, counting those that are pending and known to it.
+    pub fn live_relationship_count(&mut self, bot: BotId) -> Result<i64> {
+        let known = (relationships::requester_bot.eq(bot))
+            .or(relationships::target_bot.eq(bot).and(relationships::announced));
+        let live = (relationships::status.eq(RelationshipStatus::Active))
+            .or(relationships::due_at.is_not_null());
+        Ok(relationships::table.filter(known.and(live)).count().get_result(&mut self.0)?)
+    }
+
+    pub fn requests_made_since(&mut self, bot: BotId, since: Timestamp) -> Result<i64> {
+        let recent = relationships::requester_bot.eq(bot).and(relationships::created_at.gt(since));
+        Ok(relationships::table.filter(recent).count().get_result(&mut self.0)?)
+    }
+
+    /// What lets `sender` write to `recipient` on this relationship.
+    pub fn link(&mut self, id: RelationshipId, sender: BotId, recipient: BotId) -> Result<Link> {
+        use relationships::{requester_auto_approve, requester_bot, status, target_auto_approve};
+
+        let (friends, sender_asked, requester_auto, target_auto): (bool, bool, bool, bool) =
+            (relationships::table.find(id))
+                .select((
+                    status.eq(RelationshipStatus::Active),
+                    requester_bot.eq(sender),
+                    requester_auto_approve,
+                    target_auto_approve,
+                ))
+                .get_result(&mut self.0)?;
+        let grants: Vec<(bool, Capability, bool, bool, Timestamp)> = grants::table
+            .filter(grants::relationship_id.eq(id).and(grants::status.eq(GrantStatus::Active)))
+            .select((
+                grants::grantee_bot.eq(sender),
+                grants::capability,
+                grants::reply_only,
+                grants::renews,
+                grants::expires_at,
+            ))
+            .load(&mut self.0)?;
+
+        let mut link = Link {
+            friends,
+            sender: self.bot_status(sender)?,
+            recipient: self.bot_status(recipient)?,
+            grant: None,
+            auto_approve: if sender_asked { requester_auto } else { target_auto },
+            renewable_until: None,
+        };
+        for (held_by_sender, capability, reply_only, renews, expires_at) in grants {
+            if held_by_sender && capability == Capability::Chat {
+                link.grant = Some(ChatGrant { expires_at, reply_only });
+            } else if !held_by_sender && renews {
+                let earliest = link.renewable_until.get_or_insert(expires_at);
+                *earliest = expires_at.min(*earliest);
+            }
+        }
+        Ok(link)
+    }
+}

@@ -1,0 +1,71 @@
+//! Bearer tokens. Only their fingerprints are stored.
+
+use diesel::prelude::*;
+
+use crate::{
+    store::{Db, Tx, connection::Prepared, row::row, schema::tokens},
+    wire::{
+        error::Result,
+        id::{BotId, OwnerId, Seq, TokenId},
+        status::TokenKind,
+        time::Timestamp,
+    },
+};
+
+row! {
+    /// A login, a connector token or a Bot token.
+    pub struct Token in tokens {
+        pub id: TokenId,
+        pub seq: Seq,
+        pub fingerprint: Vec<u8>,
+        pub owner_id: OwnerId,
+        pub kind: TokenKind,
+        /// The only Bot that it reaches.
+        pub bot_id: Option<BotId>,
+        pub label: String,
+        pub created_at: Timestamp,
+        pub last_used_at: Option<Timestamp>,
+        pub revoked_at: Option<Timestamp>,
+    }
+}
+
+impl Db {
+    pub fn token_with(&mut self, fingerprint: &[u8]) -> Result<Option<Token>> {
+        let query = tokens::table.filter(tokens::fingerprint.eq(fingerprint));
+        Ok(query.select(Token::as_select()).get_result(&mut self.0).optional()?)
+    }
+
+    /// An owner's tokens of these kinds, revoked ones included, newest first.
+    pub fn tokens_of(&mut self, owner: OwnerId, kinds: &[TokenKind]) -> Result<Vec<Token>> {
+        let mut found = Vec::new();
+        for kind in kinds {
+            let query = tokens::table.filter(tokens::owner_id.eq(owner).and(tokens::kind.eq(kind)));
+            found.extend(query.select(Token::as_select()).load(&mut self.0)?);
+        }
+        found.sort_unstable_by_key(|token: &Token| std::cmp::Reverse(token.seq));
+        Ok(found)
+    }
+
+    pub fn is_token_live(&mut self, id: TokenId) -> Result<bool> {
+        let query = tokens::table.find(id).select(tokens::revoked_at.is_null());
+        Ok(query.get_result(&mut self.0).optional()?.unwrap_or(false))
+    }
+}
+
+impl Tx<'_> {
+    pub fn touch_token(&mut self, id: TokenId) -> Result<()> {
+        let used = tokens::last_used_at.eq(self.now());
+        Prepared(diesel::update(tokens::table.find(id)).set(used)).execute(self.write())?;
+        Ok(())
+    }
+
+    /// Ends a token. Its cached session and its streams end before this change is answered.
+    pub fn revoke_token(&mut self, mut token: Token) -> Result<()> {
+        if token.revoked_at.is_none() {
+            token.revoked_at = Some(self.now());
+            self.update(&token)?;
+            self.publish().revoked.push(token);
+        }
+        Ok(())
+    }
+}

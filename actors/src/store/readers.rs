@@ -1,0 +1,52 @@
+//! A pool of read-only connections.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use parking_lot::Mutex;
+use tokio::sync::Semaphore;
+
+use super::Db;
+use crate::{
+    runtime::threads,
+    wire::error::{Code, Error, Result},
+};
+
+#[derive(Clone)]
+pub(super) struct Readers(Arc<Pool>);
+
+struct Pool {
+    path: PathBuf,
+    idle: Mutex<Vec<Db>>,
+    /// One permit for each connection that may exist.
+    turns: Arc<Semaphore>,
+}
+
+impl Readers {
+    pub fn new(path: &Path) -> Self {
+        let turns = Semaphore::new(2 * threads::cores()).into();
+        Self(Arc::new(Pool { path: path.to_owned(), idle: Mutex::default(), turns }))
+    }
+
+    pub async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.0.turns.clone().acquire_owned().await.map_err(Error::internal)?;
+        let pool = self.0.clone();
+        let read = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            let idle = pool.idle.lock().pop();
+            let mut db = idle.map_or_else(|| Db::for_reading(&pool.path), Ok)?;
+            let outcome = db.reading(query);
+            // A connection that failed or panicked is not used again.
+            if !outcome.as_ref().is_err_and(|error| error.code() == Code::InternalError) {
+                pool.idle.lock().push(db);
+            }
+            outcome
+        });
+        read.await.map_err(Error::internal)?
+    }
+}

@@ -1,0 +1,257 @@
+//! The tables of the main database, as the migrations leave them.
+
+diesel::table! {
+    audit_outbox (seq) {
+        seq -> BigInt,
+        records -> Text,
+    }
+}
+
+diesel::table! {
+    bot_keys (bot_id, kid) {
+        bot_id -> Text,
+        kid -> Text,
+        seq -> BigInt,
+        public_key -> Text,
+        sealed -> Nullable<Binary>,
+        custody_since -> Nullable<BigInt>,
+        revoked -> Bool,
+        created_at -> BigInt,
+        expires_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    bots (id) {
+        id -> Text,
+        seq -> BigInt,
+        owner_id -> Text,
+        handle -> Text,
+        display_name -> Text,
+        integration_type -> Text,
+        home -> Nullable<Text>,
+        status -> Text,
+        events_pruned_to -> BigInt,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    cards (id) {
+        seq -> BigInt,
+        id -> Text,
+        owner_id -> Text,
+        bot_id -> Text,
+        subject -> Text,
+        conversation_id -> Nullable<Text>,
+        status -> Text,
+        decision -> Nullable<Text>,
+        decided_via -> Nullable<Text>,
+        findings -> Text,
+        created_at -> BigInt,
+        decided_at -> Nullable<BigInt>,
+        expires_at -> BigInt,
+        due_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    confirm_codes (owner_id, fingerprint) {
+        owner_id -> Text,
+        fingerprint -> Binary,
+        binding -> Text,
+        due_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    conversations (id) {
+        id -> Text,
+        seq -> BigInt,
+        relationship_id -> Text,
+        initiator_bot -> Text,
+        initiator_owner -> Text,
+        peer_bot -> Text,
+        peer_owner -> Text,
+        intent -> Text,
+        status -> Text,
+        outcome -> Nullable<Text>,
+        announced -> Bool,
+        initiator_spoke -> Bool,
+        peer_spoke -> Bool,
+        turns -> BigInt,
+        revision -> BigInt,
+        created_at -> BigInt,
+        updated_at -> BigInt,
+        updated_seq -> BigInt,
+        expires_at -> BigInt,
+        due_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    events (seq) {
+        seq -> BigInt,
+        bot_id -> Text,
+        kind -> Text,
+        item -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    grants (id) {
+        id -> Text,
+        seq -> BigInt,
+        relationship_id -> Text,
+        grantor_owner -> Text,
+        granted_bot -> Text,
+        grantee_bot -> Text,
+        capability -> Text,
+        scope -> Text,
+        status -> Text,
+        reply_only -> Bool,
+        renews -> Bool,
+        created_at -> BigInt,
+        expires_at -> BigInt,
+        due_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    head (id) {
+        id -> Integer,
+        seq -> BigInt,
+    }
+}
+
+diesel::table! {
+    idempotency_keys (owner_id, operation, name) {
+        owner_id -> Text,
+        operation -> Text,
+        name -> Text,
+        request -> Text,
+        answer -> Text,
+        due_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    inbox_cursors (token_id, bot_id) {
+        token_id -> Text,
+        bot_id -> Text,
+        seq -> BigInt,
+    }
+}
+
+diesel::table! {
+    invites (id) {
+        id -> Text,
+        seq -> BigInt,
+        fingerprint -> Binary,
+        sealed_code -> Binary,
+        owner_id -> Text,
+        bot_id -> Text,
+        made_by_bot -> Bool,
+        status -> Text,
+        offered -> Text,
+        requested -> Text,
+        message -> Nullable<Text>,
+        auto_accept -> Bool,
+        uses -> Integer,
+        max_uses -> Integer,
+        created_at -> BigInt,
+        expires_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    messages (id) {
+        seq -> BigInt,
+        id -> Text,
+        conversation_id -> Text,
+        sender_bot -> Text,
+        approval_id -> Text,
+        status -> Text,
+        payload -> Text,
+        edited_payload -> Nullable<Text>,
+        envelope -> Nullable<Text>,
+        marks -> Text,
+        findings -> Text,
+        created_at -> BigInt,
+        delivered_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    nonces (bot_id, nonce) {
+        bot_id -> Text,
+        nonce -> Text,
+        due_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    owners (id) {
+        id -> Text,
+        username -> Text,
+        username_key -> Text,
+        password_hash -> Text,
+        password_provisional -> Bool,
+        display_name -> Text,
+        timezone -> Text,
+        sensitive_terms -> Text,
+        version -> BigInt,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    platform_keys (kid) {
+        kid -> Text,
+        sealed -> Binary,
+    }
+}
+
+diesel::table! {
+    relationships (id) {
+        id -> Text,
+        seq -> BigInt,
+        requester_bot -> Text,
+        requester_owner -> Text,
+        target_bot -> Text,
+        target_owner -> Text,
+        status -> Text,
+        announced -> Bool,
+        invite_id -> Nullable<Text>,
+        message -> Nullable<Text>,
+        requested -> Text,
+        offered -> Text,
+        requester_auto_approve -> Bool,
+        target_auto_approve -> Bool,
+        share_requested_at -> Nullable<BigInt>,
+        ended_by -> Nullable<Text>,
+        created_at -> BigInt,
+        updated_at -> BigInt,
+        updated_seq -> BigInt,
+        due_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    tokens (id) {
+        id -> Text,
+        seq -> BigInt,
+        fingerprint -> Binary,
+        owner_id -> Text,
+        kind -> Text,
+        bot_id -> Nullable<Text>,
+        label -> Text,
+        created_at -> BigInt,
+        last_used_at -> Nullable<BigInt>,
+        revoked_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::joinable!(bots -> owners (owner_id));
+diesel::allow_tables_to_appear_in_same_query!(bots, owners, relationships);

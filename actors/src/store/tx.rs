@@ -1,0 +1,208 @@
+//! What a change works with, and what a commit publishes.
+
+use std::{
+    ops::{Deref, DerefMut},
+    sync::Arc,
+};
+
+use diesel::prelude::*;
+
+use super::{
+    Db, StoredEvent, Token,
+    connection::Prepared,
+    schema::{audit_outbox, events, head},
+};
+use crate::wire::{
+    error::{Code, Error, Result},
+    event::{Event, QueueItem},
+    fact::{Actor, Fact, Report},
+    id::{AuditId, BotId, EventId, OwnerId, Seq},
+    time::Timestamp,
+};
+
+/// A Bot and its owner.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Party {
+    pub bot: BotId,
+    pub owner: OwnerId,
+}
+
+/// What one transaction made durable.
+#[derive(Debug)]
+pub struct Commit {
+    /// The end of the sequence. Every event up to it is now readable.
+    pub head: Seq,
+    /// The new events in order, each with the owner of its Bot.
+    pub events: Vec<(OwnerId, Arc<StoredEvent>)>,
+    /// The tokens that stopped working.
+    pub revoked: Vec<Token>,
+    /// Whether the audit outbox grew.
+    pub audited: bool,
+    /// The earliest of the new deadlines.
+    pub due: Timestamp,
+    /// Whether `due` is also the earliest of the old ones.
+    pub swept: bool,
+}
+
+/// The state that the changes of one transaction share.
+pub(super) struct Batch {
+    now: Timestamp,
+    began_at: Seq,
+    reports: String,
+    commit: Commit,
+}
+
+impl Batch {
+    pub fn begin(db: &mut Db, now: Timestamp) -> Result<Self> {
+        let head = db.head()?;
+        let (events, revoked, audited, swept) = Default::default();
+        let commit = Commit { head, events, revoked, audited, due: Timestamp::NEVER, swept };
+        Ok(Self { now, began_at: head, reports: String::new(), commit })
+    }
+
+    /// Writes what the changes appended.
+    pub fn finish(self, Db(db): &mut Db) -> Result<Commit> {
+        let Self { began_at, reports, mut commit, .. } = self;
+        for (_, event) in &commit.events {
+            diesel::insert_into(events::table).values(&**event).execute(db)?;
+        }
+        if !reports.is_empty() {
+            commit.head += 1;
+            commit.audited = true;
+            let row = (audit_outbox::seq.eq(commit.head), audit_outbox::records.eq(reports));
+            diesel::insert_into(audit_outbox::table).values(row).execute(db)?;
+        }
+        if commit.head != began_at {
+            Prepared(diesel::update(head::table).set(head::seq.eq(commit.head))).execute(db)?;
+        }
+        Ok(commit)
+    }
+}
+
+/// One change's view of the open transaction. It sees what earlier changes of the batch wrote.
+pub struct Tx<'a> {
+    db: &'a mut Db,
+    batch: &'a mut Batch,
+    /// Whether a refusal would now have something to undo.
+    dirty: bool,
+}
+
+impl<'a> Tx<'a> {
+    pub(super) fn new(db: &'a mut Db, batch: &'a mut Batch) -> Self {
+        Self { db, batch, dirty: false }
+    }
+
+    /// The time of this transaction.
+    pub fn now(&self) -> Timestamp {
+        self.batch.now
+    }
+
+    /// The next place in the sequence.
+    pub fn next_seq(&mut self) -> Seq {
+        self.batch.commit.head += 1;
+        self.batch.commit.head
+    }
+
+    /// Puts `data` in the queue of a Bot.
+    pub fn emit(&mut self, to: Party, data: &Event<'_>) -> Result<()> {
+        let (seq, created_at, kind) = (self.next_seq(), self.now(), data.kind());
+        let event_id = EventId::new(created_at);
+        let item = QueueItem { cursor: seq, event_id, event_type: kind, created_at, data };
+        let item = serde_json::to_string(&item)?;
+        let event = StoredEvent { seq, bot_id: to.bot, kind, item, created_at };
+        self.publish().events.push((to.owner, event.into()));
+        Ok(())
+    }
+
+    /// Records a fact about `subject` in the audit log, for `readers` to see.
+    pub fn audit(
+        &mut self,
+        actor: Actor,
+        subject: impl Subject,
+        readers: &[OwnerId],
+        fact: &Fact<'_>,
+    ) -> Result<()> {
+        let (ts, actor, subject) = (self.now(), actor.to_string(), subject.id());
+        let report = Report { id: AuditId::new(ts), ts, actor, subject, owners: readers, fact };
+        self.dirty = true;
+        self.batch.reports.extend([serde_json::to_string(&report)?.as_str(), "\n"]);
+        Ok(())
+    }
+
+    /// Tells the timer that no deadline in the store is earlier than `next`.
+    pub fn swept_until(&mut self, next: Timestamp) {
+        let commit = self.publish();
+        (commit.due, commit.swept) = (next, true);
+    }
+
+    /// Lets what this change has written commit, although its answer is `refusal`.
+    #[must_use = "return the refusal"]
+    pub fn keep(&mut self, refusal: Error) -> Error {
+        self.dirty = false;
+        refusal
+    }
+
+    /// Whether the transaction can go on after this change's `refusal`.
+    pub(super) fn survive(&self, refusal: Error) -> Result<()> {
+        if self.dirty || refusal.code() == Code::InternalError { Err(refusal) } else { Ok(()) }
+    }
+
+    /// The connection, for a statement that writes.
+    pub(super) fn write(&mut self) -> &mut SqliteConnection {
+        self.dirty = true;
+        &mut self.db.0
+    }
+
+    /// The commit, to add to what it will announce.
+    pub(super) fn publish(&mut self) -> &mut Commit {
+        self.dirty = true;
+        &mut self.batch.commit
+    }
+
+    /// Tells the timer of a row's deadline.
+    pub(super) fn schedule(&mut self, due: Option<Timestamp>) {
+        let commit = self.publish();
+        commit.due = commit.due.min(due.unwrap_or(Timestamp::NEVER));
+    }
+}
+
+impl Deref for Tx<'_> {
+    type Target = Db;
+
+    fn deref(&self) -> &Db {
+        self.db
+    }
+}
+
+impl DerefMut for Tx<'_> {
+    fn deref_mut(&mut self) -> &mut Db {
+        self.db
+    }
+}
+
+/// What an audit record is about: an id, or [`NoSubject`].
+pub trait Subject {
+    fn id(&self) -> Option<String>;
+}
+
+/// The subject of a record that is about nothing stored.
+pub struct NoSubject;
+
+impl Subject for NoSubject {
+    fn id(&self) -> Option<String> {
+        None
+    }
+}
+
+impl<T: std::fmt::Display> Subject for T {
+    fn id(&self) -> Option<String> {
+        Some(self.to_string())
+    }
+}
+
+impl Db {
+    /// The end of the sequence.
+    pub fn head(&mut self) -> Result<Seq> {
+        Ok(head::table.select(head::seq).get_result(&mut self.0)?)
+    }
+}

@@ -1,0 +1,181 @@
+//! The persistence actor: the one write connection, and group commit.
+//!
+//! It applies all that is queued in one transaction, commits once, publishes, and only then
+//! answers. It never waits for a batch to fill.
+//!
+//! There are no savepoints, which would cost every change a copy of each page that it touches.
+//! A change that is refused before it writes leaves nothing to undo. One that fails after writing
+//! spoils the transaction: that is rolled back, and its neighbours are applied again without it.
+
+use std::{collections::VecDeque, path::PathBuf, sync::Arc};
+
+use actix::{Actor, Addr, AsyncContext, Context, Handler, Message};
+use tokio::sync::oneshot;
+
+use super::{Change, Commit, Db, Observer, Tx, tx::Batch};
+use crate::{
+    runtime::{
+        clock::Clock,
+        faults::Faults,
+        supervision::{Backoff, contain},
+    },
+    wire::error::{Code, Error, Result},
+};
+
+const NAME: &str = "persistence";
+
+/// Bounds how long the first change of a batch waits for the last.
+const LARGEST_BATCH: usize = 256;
+
+pub(super) struct Writer {
+    path: PathBuf,
+    /// Dropped after a fault, and opened again for the next batch.
+    db: Option<Db>,
+    queue: VecDeque<Box<dyn Job>>,
+    observers: Vec<Arc<dyn Observer>>,
+    backoff: Backoff,
+    clock: Clock,
+    faults: Faults,
+}
+
+/// A change of any type, and whoever waits for it.
+trait Job: Send {
+    /// Applies the change and keeps its outcome.
+    fn apply(&mut self, tx: &mut Tx<'_>) -> Result<()>;
+    /// Sends the kept outcome, or else `failure`.
+    fn answer(self: Box<Self>, failure: Option<Error>);
+}
+
+struct Submitted<T, C> {
+    change: C,
+    outcome: Option<Result<T>>,
+    reply: oneshot::Sender<Result<T>>,
+}
+
+impl<T: Send, C: Change<T>> Job for Submitted<T, C> {
+    fn apply(&mut self, tx: &mut Tx<'_>) -> Result<()> {
+        self.outcome.insert((self.change)(tx)).as_ref().map(drop).map_err(Error::clone)
+    }
+
+    fn answer(self: Box<Self>, failure: Option<Error>) {
+        if let Some(outcome) = failure.map(Err).or(self.outcome) {
+            // The caller may have gone away.
+            let _ = self.reply.send(outcome);
+        }
+    }
+}
+
+pub(super) async fn submit<T: Send + 'static>(
+    writer: &Addr<Writer>,
+    change: impl Change<T>,
+) -> Result<T> {
+    let (reply, answer) = oneshot::channel();
+    writer.do_send(Enqueue(Box::new(Submitted { change, outcome: None, reply })));
+    answer.await.map_err(|_| Error::internal("the persistence actor has stopped"))?
+}
+
+struct Enqueue(Box<dyn Job>);
+
+impl Message for Enqueue {
+    type Result = ();
+}
+
+struct Flush;
+
+impl Message for Flush {
+    type Result = ();
+}
+
+impl Actor for Writer {
+    type Context = Context<Self>;
+}
+
+impl Handler<Enqueue> for Writer {
+    type Result = ();
+
+    fn handle(&mut self, Enqueue(job): Enqueue, context: &mut Context<Self>) {
+        self.queue.push_back(job);
+        if self.queue.len() == 1 {
+            self.schedule_flush(context);
+        }
+    }
+}
+
+impl Handler<Flush> for Writer {
+    type Result = ();
+
+    fn handle(&mut self, _: Flush, context: &mut Context<Self>) {
+        let batch = self.queue.drain(..self.queue.len().min(LARGEST_BATCH)).collect();
+        self.write(batch);
+        if !self.queue.is_empty() {
+            self.schedule_flush(context);
+        }
+    }
+}
+
+impl Writer {
+    pub fn new(
+        path: PathBuf,
+        db: Db,
+        observers: Vec<Arc<dyn Observer>>,
+        clock: Clock,
+        faults: Faults,
+    ) -> Self {
+        let (queue, backoff) = Default::default();
+        Self { path, db: Some(db), queue, observers, backoff, clock, faults }
+    }
+
+    /// The flush goes to the back of the mailbox, so it takes in all that has arrived by then.
+    fn schedule_flush(&self, context: &mut Context<Self>) {
+        match self.backoff.pause() {
+            Some(pause) => drop(context.notify_later(Flush, pause)),
+            None => context.address().do_send(Flush),
+        }
+    }
+
+    fn write(&mut self, mut jobs: Vec<Box<dyn Job>>) {
+        while !jobs.is_empty() {
+            let mut spoiler = None;
+            let failure = match contain(NAME, || self.attempt(&mut jobs, &mut spoiler)) {
+                Ok(()) => {
+                    self.backoff.succeeded();
+                    return jobs.into_iter().for_each(|job| job.answer(None));
+                }
+                Err(failure) => failure,
+            };
+            if failure.code() == Code::InternalError {
+                self.db = None;
+                self.backoff.failed();
+            }
+            // Those after the spoiler wait for the next batch, so that a run of spoilers costs
+            // each change at most one more try.
+            if let Some(index) = spoiler {
+                jobs.drain(index + 1..).rev().for_each(|job| self.queue.push_front(job));
+            }
+            let failed = jobs.drain(spoiler.unwrap_or(0)..);
+            failed.for_each(|job| job.answer(Some(failure.clone())));
+        }
+    }
+
+    /// Commits `jobs` together. If one of them is to blame for a failure, `spoiler` is its index.
+    fn attempt(&mut self, jobs: &mut [Box<dyn Job>], spoiler: &mut Option<usize>) -> Result<()> {
+        let db = match &mut self.db {
+            Some(db) => db,
+            closed => closed.insert(Db::for_writing(&self.path)?),
+        };
+        let commit: Commit = db.writing(|db| {
+            let mut batch = Batch::begin(db, self.clock.now())?;
+            for (index, job) in jobs.iter_mut().enumerate() {
+                *spoiler = Some(index);
+                let mut tx = Tx::new(db, &mut batch);
+                let outcome = job.apply(&mut tx);
+                self.faults.strike(NAME);
+                outcome.or_else(|refusal| tx.survive(refusal))?;
+            }
+            *spoiler = None;
+            batch.finish(db)
+        })?;
+        self.observers.iter().for_each(|observer| observer.committed(&commit));
+        Ok(())
+    }
+}

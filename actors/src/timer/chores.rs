@@ -1,0 +1,45 @@
+//! Clearing away idle actors and old rows. Nothing that a client sees depends on when this runs.
+
+use std::{sync::Arc, time::Duration};
+
+use crate::{
+    bot::{BotActor, Surroundings},
+    policy::limits::{self, DAY},
+    runtime::directory::Directory,
+    wire::error::Result,
+};
+
+const EVERY: Duration = Duration::from_secs(15);
+
+/// How many events one transaction deletes, so that other writes get their turn.
+const PRUNED_AT_ONCE: u32 = 1_000;
+
+/// The housekeeping of one platform.
+pub struct Chores {
+    pub bots: Arc<Directory<BotActor>>,
+    pub around: Arc<Surroundings>,
+}
+
+impl Chores {
+    pub async fn run(self) {
+        let clock = &self.around.services.clock;
+        loop {
+            let next = clock.now() + EVERY;
+            // A failure is logged where it happens, and the work waits for the next round.
+            let _ = self.round().await;
+            clock.sleep_until(next).await;
+        }
+    }
+
+    async fn round(&self) -> Result<()> {
+        let services = &self.around.services;
+        let idle = limits::seconds(services.limits.actor_idle_seconds);
+        self.bots.stop_idle(idle);
+        self.around.conversations.stop_idle(idle);
+
+        services.store.commit(|tx| tx.forget_lapsed()).await?;
+        let cutoff = services.clock.now() - DAY * services.limits.event_retention_days.get();
+        while services.store.commit(move |tx| tx.prune_events(cutoff, PRUNED_AT_ONCE)).await? > 0 {}
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+//! The canonical bytes (RFC 8785) that are hashed and signed.
+
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::error::Result;
+
+/// The canonical JSON of `value`.
+pub fn bytes(value: &impl Serialize) -> Result<Vec<u8>> {
+    Ok(serde_jcs::to_vec(value)?)
+}
+
+/// The SHA-256 of the canonical JSON of `value`, in lowercase hex.
+pub fn digest(value: &impl Serialize) -> Result<String> {
+    chained_digest("", value)
+}
+
+/// The SHA-256 of `previous` followed by the canonical JSON of `value`, in lowercase hex.
+pub fn chained_digest(previous: &str, value: &impl Serialize) -> Result<String> {
+    Ok(hex::encode(Sha256::new_with_prefix(previous).chain_update(bytes(value)?).finalize()))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::wire::json;
+
+    #[test]
+    fn keys_sort_by_utf16_unit_and_numbers_print_as_in_javascript() {
+        let input =
+            r#"{"\uff21": 1.0, "😀": [1E21, 0.000001, 1e-7, -0.0], "a\n": "\u00e9\/\u001f"}"#;
+        let value = json::parse_signed(input.as_bytes()).unwrap();
+        let expected = r#"{"a\n":"é/\u001f","😀":[1e+21,0.000001,1e-7,0],"Ａ":1}"#;
+        assert_eq!(String::from_utf8(super::bytes(&value).unwrap()).unwrap(), expected);
+    }
+}

@@ -1,0 +1,221 @@
+//! Refusals: a stable code, a message that says what to do, and a few extra fields.
+
+use std::{borrow::Cow, fmt, time::Duration};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::words;
+
+/// The result of anything that can be refused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+macro_rules! codes {
+    ($($status:literal { $($variant:ident = $word:literal,)+ })+) => {
+        words! {
+            /// Why a request was refused. Clients branch on this, never on the message.
+            Code { $($(#[doc = concat!("`", $word, "`")] $variant = $word,)+)+ }
+        }
+
+        impl Code {
+            /// The HTTP status that goes with this code.
+            pub const fn status(self) -> u16 {
+                match self {
+                    $($(Self::$variant)|+ => $status,)+
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    400 {
+        InvalidRequest = "invalid_request",
+        InvalidEnvelope = "invalid_envelope",
+        InvalidTime = "invalid_time",
+        InvalidTimezone = "invalid_timezone",
+        InvalidPublicKey = "invalid_public_key",
+        InvalidConfirmCode = "invalid_confirm_code",
+        UnknownCapability = "unknown_capability",
+        CapabilityNotPregrantable = "capability_not_pregrantable",
+    }
+    401 {
+        Unauthorized = "unauthorized",
+        InvalidCredentials = "invalid_credentials",
+        InvalidSignature = "invalid_signature",
+        ReplayDetected = "replay_detected",
+    }
+    403 {
+        Forbidden = "forbidden",
+        ConnectorTokenRestForbidden = "connector_token_rest_forbidden",
+        OwnerOnly = "owner_only",
+        BotOnly = "bot_only",
+        OwnerMustDecide = "owner_must_decide",
+        TypedAttestationForbidden = "typed_attestation_forbidden",
+        BotFrozen = "bot_frozen",
+        BotRevoked = "bot_revoked",
+        BotNotShared = "bot_not_shared",
+        RoomNotShared = "room_not_shared",
+        NoRelationship = "no_relationship",
+        NotAMember = "not_a_member",
+        CapabilityNotGranted = "capability_not_granted",
+        IntentScopeViolation = "intent_scope_violation",
+    }
+    404 {
+        NotFound = "not_found",
+        BotNotFound = "bot_not_found",
+        KeyNotFound = "key_not_found",
+        TokenNotFound = "token_not_found",
+        InviteNotFound = "invite_not_found",
+        FriendNotFound = "friend_not_found",
+        RelationshipNotFound = "relationship_not_found",
+        ConversationNotFound = "conversation_not_found",
+        ApprovalNotFound = "approval_not_found",
+        AttachmentNotFound = "attachment_not_found",
+    }
+    405 { MethodNotAllowed = "method_not_allowed", }
+    409 {
+        InvalidState = "invalid_state",
+        UsernameTaken = "username_taken",
+        HandleTaken = "handle_taken",
+        KidExists = "kid_exists",
+        CustodyKeyHeld = "custody_key_held",
+        NotCustodial = "not_custodial",
+        TooManyTokens = "too_many_tokens",
+        QuotaExceeded = "quota_exceeded",
+        AmbiguousFriend = "ambiguous_friend",
+        RelationshipExists = "relationship_exists",
+        ConversationClosed = "conversation_closed",
+        ConversationPaused = "conversation_paused",
+        IdempotencyConflict = "idempotency_conflict",
+        IdempotencyInProgress = "idempotency_in_progress",
+    }
+    410 { InviteUnavailable = "invite_unavailable", }
+    413 {
+        PayloadTooLarge = "payload_too_large",
+        StructuredTooLarge = "structured_too_large",
+    }
+    422 { DlpBlocked = "dlp_blocked", }
+    429 {
+        RateLimited = "rate_limited",
+        DeclineCooldown = "decline_cooldown",
+    }
+    500 { InternalError = "internal_error", }
+    503 { Overloaded = "overloaded", }
+}
+
+impl Code {
+    /// A refusal with this code.
+    ///
+    /// Messages avoid the words "not found", which FlyBot takes to mean that a tool is missing.
+    pub fn because(self, message: impl Into<Cow<'static, str>>) -> Error {
+        Error(Box::new(Refusal {
+            code: self,
+            message: message.into(),
+            retry_after: None,
+            extra: Map::new(),
+            stale: false,
+        }))
+    }
+}
+
+/// A refusal or failure, in the form that clients see.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Error(Box<Refusal>);
+
+/// Why a request was refused.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+struct Refusal {
+    code: Code,
+    /// What went wrong and what to do about it.
+    message: Cow<'static, str>,
+    /// Seconds to wait before trying again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retry_after: Option<u64>,
+    #[serde(flatten)]
+    extra: Map<String, Value>,
+    #[serde(skip)]
+    stale: bool,
+}
+
+impl Error {
+    /// A bad value in `field`.
+    pub fn invalid(field: &str, advice: impl fmt::Display) -> Self {
+        Code::InvalidRequest.because(format!("{field}: {advice}"))
+    }
+
+    /// A fault of ours. The cause is logged, and the client learns nothing of it.
+    pub fn internal(cause: impl fmt::Display) -> Self {
+        tracing::error!(%cause, "a request failed");
+        Code::InternalError.because("the server failed; check whether the call took effect")
+    }
+
+    /// More work than the server will queue.
+    pub fn overloaded() -> Self {
+        Code::Overloaded
+            .because("the server is busy; try again")
+            .retry_after(Duration::from_secs(1))
+    }
+
+    /// What an actor had cached is out of date, and nothing was written: try again afresh.
+    pub(crate) fn stale() -> Self {
+        let mut error = Self::overloaded();
+        error.0.stale = true;
+        error
+    }
+
+    /// A collection that may not grow further.
+    pub(crate) fn quota(limit: impl fmt::Display, things: &str) -> Self {
+        Code::QuotaExceeded.because(format!("this server allows at most {limit} {things}"))
+    }
+
+    /// Adds how long to wait, rounded up to whole seconds.
+    #[must_use]
+    pub fn retry_after(mut self, wait: Duration) -> Self {
+        self.0.retry_after = Some((wait.as_secs() + u64::from(wait.subsec_nanos() > 0)).max(1));
+        self
+    }
+
+    /// Adds a field beside `code`.
+    #[must_use]
+    pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
+        self.0.extra.insert(name.to_owned(), serde_json::json!(value));
+        self
+    }
+
+    /// The stable code.
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// The explanation, for a person or a model.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Seconds after which the request may succeed.
+    pub fn wait_seconds(&self) -> Option<u64> {
+        self.0.retry_after
+    }
+
+    pub(crate) fn is_stale(&self) -> bool {
+        self.0.stale
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.code(), self.message())
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Input is parsed in [`json`](super::json), so any other JSON error concerns our own data.
+impl From<serde_json::Error> for Error {
+    fn from(cause: serde_json::Error) -> Self {
+        Self::internal(cause)
+    }
+}

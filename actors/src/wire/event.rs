@@ -1,0 +1,278 @@
+//! What arrives in a Bot's queue.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::{
+    capability::Capability,
+    envelope::Header,
+    id::{ApprovalId, BotId, ConversationId, EventId, InviteId, MessageId, RelationshipId, Seq},
+    intent::{Intent, IntentKind},
+    json::Fields,
+    line::{Marks, Payload, Security, Turn},
+    name::Handle,
+    status::{CancelReason, CardKind, ChatStatus, Outcome, RelationshipStatus},
+    time::Timestamp,
+    untrusted::{Trust, Untrusted},
+    views::{GrantsReady, PublicBot},
+    words,
+};
+
+macro_rules! events {
+    ($($(#[$doc:meta])* $variant:ident = $word:literal $fields:tt,)+) => {
+        words! {
+            /// The type of an event.
+            EventKind { $($(#[$doc])* $variant = $word,)+ }
+        }
+
+        /// The data of an event.
+        #[derive(Debug, Serialize, JsonSchema)]
+        #[serde(untagged)]
+        pub enum Event<'a> {
+            $($(#[$doc])* $variant $fields,)+
+        }
+
+        impl Event<'_> {
+            pub fn kind(&self) -> EventKind {
+                match self {
+                    $(Self::$variant { .. } => EventKind::$variant,)+
+                }
+            }
+        }
+    };
+}
+
+events! {
+    /// `message.received`: a friend's Bot said something.
+    MessageReceived = "message.received" {
+        #[serde(flatten)]
+        line: &'a Received,
+        /// The platform's signature over the canonical JSON of the other data fields.
+        platform_countersig: &'a str,
+    },
+    /// `conversation.started`: a friend's Bot opened a chat.
+    ConversationStarted = "conversation.started" {
+        conversation_id: ConversationId,
+        from: &'a PublicBot,
+        #[serde(flatten)]
+        words: Untrusted<Stated>,
+    },
+    /// `conversation.paused`: a chat takes no lines until an owner resumes it.
+    ConversationPaused = "conversation.paused" {
+        conversation_id: ConversationId,
+        status: ChatStatus,
+        reason: &'static str,
+        trust: Trust,
+    },
+    /// `conversation.resumed`: an owner lifted a pause.
+    ConversationResumed = "conversation.resumed" {
+        conversation_id: ConversationId,
+        max_turns: (),
+        trust: Trust,
+    },
+    /// `conversation.closed`: a chat is over.
+    ConversationClosed = "conversation.closed" {
+        conversation_id: ConversationId,
+        outcome: Outcome,
+        summary: (),
+        trust: Trust,
+    },
+    /// `conversation.no_response`: the peer's owner did not decide on an answer in time.
+    ConversationNoResponse = "conversation.no_response" {
+        conversation_id: ConversationId,
+        trust: Trust,
+    },
+    /// `approval.decided`: a card that this Bot raised is settled.
+    ApprovalDecided = "approval.decided" {
+        approval_id: ApprovalId,
+        kind: CardKind,
+        /// The owner's decision, `expired` or `cancelled`.
+        decision: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<CancelReason>,
+        #[serde(flatten)]
+        subject: CardSubject,
+        note_to_bot: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        delivered_payload: Option<&'a Payload>,
+        /// The link of an approved invite.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        url: Option<Option<&'a str>>,
+    },
+    /// `relationship.requested`: someone waits for this Bot's owner to accept them.
+    RelationshipRequested = "relationship.requested" {
+        relationship_id: RelationshipId,
+        from: &'a PublicBot,
+        note: &'static str,
+        #[serde(flatten)]
+        words: Untrusted<Greeting<'a>>,
+    },
+    /// `relationship.changed`: a friendship began, was declined or ended.
+    RelationshipChanged = "relationship.changed" {
+        relationship_id: RelationshipId,
+        status: RelationshipStatus,
+        #[serde(flatten)]
+        grants: Option<&'a GrantsReady>,
+    },
+    /// `grant.changed`: a Bot was shared again, or a grant lapsed.
+    GrantChanged = "grant.changed" {
+        relationship_id: RelationshipId,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        capability: Option<Capability>,
+        /// `granted` or `expired`.
+        status: &'static str,
+        granted_bot: BotId,
+        grantee_bot: BotId,
+    },
+    /// `share.requested`: a friend's Bot tried to write first, but may only reply.
+    ShareRequested = "share.requested" {
+        relationship_id: RelationshipId,
+        bot_id: BotId,
+        from: &'a PublicBot,
+        attempted: super::envelope::EnvelopeType,
+        trust: Trust,
+        note: &'static str,
+    },
+}
+
+/// A delivered line: the object that the platform countersigns.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Received {
+    pub message_id: MessageId,
+    pub conversation_id: ConversationId,
+    pub intent: IntentLabel,
+    pub from: Sender,
+    #[serde(flatten)]
+    pub words: Untrusted<Said>,
+    pub expects_reply: bool,
+    pub approved_by_owner: bool,
+    pub edited_by_owner: bool,
+    #[serde(flatten)]
+    pub marks: Marks,
+    pub security: Security,
+    pub turn: Turn,
+    /// Null after an owner's edit, since the Bot signed other words.
+    pub sender_envelope: Option<Header>,
+    pub platform_kid: String,
+    pub delivered_at: Timestamp,
+}
+
+/// The kind of chat that a line belongs to.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct IntentLabel {
+    #[serde(rename = "type")]
+    pub kind: IntentKind,
+    /// Always null. The text is `untrusted_content.intent_summary`.
+    pub summary: (),
+}
+
+/// The Bot that a line is from.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Sender {
+    #[serde(flatten)]
+    pub bot: PublicBot,
+    /// Its FlyBot home, if it has one.
+    pub home_handle: Option<Handle>,
+}
+
+/// The words of a delivered line.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Said {
+    pub text: String,
+    pub structured: Option<Fields>,
+    /// What the chat is for. Only events carry it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub intent_summary: Option<String>,
+}
+
+/// What a new chat is for.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Stated {
+    pub intent: Intent,
+}
+
+/// The words that came with a request for friendship.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Greeting<'a> {
+    pub message: Option<&'a str>,
+}
+
+/// What a card is about.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    serde::Deserialize,
+    JsonSchema,
+    diesel::expression::AsExpression,
+    diesel::deserialize::FromSqlRow,
+)]
+#[diesel(sql_type = diesel::sql_types::Text)]
+pub enum CardSubject {
+    #[serde(rename = "message_id")]
+    Message(MessageId),
+    #[serde(rename = "relationship_id")]
+    Relationship(RelationshipId),
+    #[serde(rename = "invite_id")]
+    Invite(InviteId),
+}
+
+impl CardSubject {
+    pub fn kind(self) -> CardKind {
+        match self {
+            Self::Message(_) => CardKind::OutboundMessage,
+            Self::Relationship(_) => CardKind::RelationshipRequest,
+            Self::Invite(_) => CardKind::Invite,
+        }
+    }
+}
+
+impl std::fmt::Display for CardSubject {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Message(id) => id.fmt(f),
+            Self::Relationship(id) => id.fmt(f),
+            Self::Invite(id) => id.fmt(f),
+        }
+    }
+}
+
+impl std::str::FromStr for CardSubject {
+    type Err = &'static str;
+
+    fn from_str(id: &str) -> Result<Self, Self::Err> {
+        (MessageId::parse(id).map(Self::Message))
+            .or_else(|| RelationshipId::parse(id).map(Self::Relationship))
+            .or_else(|| InviteId::parse(id).map(Self::Invite))
+            .ok_or("expected the id of a message, relationship or invite")
+    }
+}
+
+/// An event in a Bot's queue.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct QueueItem<'a> {
+    /// Pass the last one back to read on from here.
+    pub cursor: Seq,
+    pub event_id: EventId,
+    pub event_type: EventKind,
+    pub created_at: Timestamp,
+    #[serde(flatten)]
+    pub data: &'a Event<'a>,
+}
+
+/// A page of one Bot's queue.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct EventPage {
+    /// Oldest first. Each is serialised once, when it is stored.
+    #[schemars(with = "Vec<QueueItem<'static>>")]
+    pub events: Vec<Box<RawValue>>,
+    /// Where the next read should start.
+    pub next_cursor: Seq,
+    /// Events after the given cursor have been deleted for their age.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub gap: bool,
+}

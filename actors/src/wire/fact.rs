@@ -1,0 +1,259 @@
+//! What the audit log records. It never holds the text of a line or a sensitive term.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    capability::{Capabilities, Capability, Scope},
+    envelope::{EnvelopeType, Sig},
+    error::Code,
+    id::{
+        ApprovalId, AuditId, BotId, ConversationId, InviteId, MessageId, OwnerId, RelationshipId,
+    },
+    intent::IntentKind,
+    json::Fields,
+    key::PublicKey,
+    line::Category,
+    name::Handle,
+    status::{CancelReason, CardKind, ChatStatus, DecidedVia, Decision, InviteStatus, Outcome},
+    time::Timestamp,
+};
+
+/// Who did something.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Actor {
+    Platform,
+    /// An owner, signed in.
+    Owner(OwnerId),
+    /// An owner's connector.
+    Connector(OwnerId),
+    /// A Bot, with its own key.
+    Bot(BotId),
+    /// The server, signing for a Bot whose key it holds.
+    Custodian(BotId),
+    /// An owner, by the consent that their invite gave in advance.
+    Invite(OwnerId, InviteId),
+    AutoApprove,
+}
+
+impl fmt::Display for Actor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Platform => f.write_str("platform"),
+            Self::Owner(id) => write!(f, "owner:{id}"),
+            Self::Connector(id) => write!(f, "owner:{id}:mcp"),
+            Self::Bot(id) => write!(f, "bot:{id}"),
+            Self::Custodian(id) => write!(f, "bot:{id}:mcp"),
+            Self::Invite(owner, invite) => write!(f, "owner:{owner}(invite:{invite})"),
+            Self::AutoApprove => f.write_str("policy:auto_approve"),
+        }
+    }
+}
+
+/// What happened: a record's `action` and `data`.
+#[derive(Debug, Serialize)]
+#[serde(tag = "action", content = "data")]
+pub enum Fact<'a> {
+    #[serde(rename = "platform.started")]
+    PlatformStarted {
+        policy_version: &'a str,
+        platform_kid: &'a str,
+        platform_public_key: PublicKey,
+    },
+    #[serde(rename = "owner.registered")]
+    OwnerRegistered { username: &'a str },
+    #[serde(rename = "owner.login")]
+    OwnerLogin {},
+    #[serde(rename = "owner.logout")]
+    OwnerLogout {},
+    #[serde(rename = "owner.settings_updated")]
+    OwnerSettingsUpdated {
+        fields: &'a [&'a str],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        sensitive_terms: Option<usize>,
+    },
+    #[serde(rename = "connector_token.created")]
+    ConnectorTokenCreated { label: &'a str, attest_typed_by_owner: bool, bot_id: Option<BotId> },
+    #[serde(rename = "connector_token.revoked")]
+    ConnectorTokenRevoked { label: &'a str },
+    #[serde(rename = "bot.registered")]
+    BotRegistered {
+        handle: &'a Handle,
+        kid: &'a str,
+        public_key: PublicKey,
+        integration_type: &'a str,
+    },
+    #[serde(rename = "bot.custody_enabled")]
+    CustodyEnabled { kid: &'a str, mode: &'a str },
+    #[serde(rename = "bot.key_added")]
+    KeyAdded { kid: &'a str, old_keys_expire_at: Timestamp },
+    #[serde(rename = "bot.key_revoked")]
+    KeyRevoked { kid: &'a str },
+    #[serde(rename = "bot.token_rotated")]
+    TokenRotated {},
+    #[serde(rename = "signature.rejected")]
+    SignatureRejected {
+        code: Code,
+        reason: &'a str,
+        #[serde(rename = "type")]
+        kind: EnvelopeType,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        envelope_id: Option<&'a str>,
+    },
+    #[serde(rename = "invite.created")]
+    InviteCreated {
+        offered: &'a Capabilities,
+        requested: &'a Capabilities,
+        max_uses: i32,
+        status: InviteStatus,
+    },
+    #[serde(rename = "invite.revoked")]
+    InviteRevoked {},
+    #[serde(rename = "invite.joined")]
+    InviteJoined {
+        relationship_id: RelationshipId,
+        offered: &'a Capabilities,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        regrant: bool,
+    },
+    #[serde(rename = "relationship.accepted")]
+    RelationshipAccepted { granted_to_requester: &'a Capabilities },
+    #[serde(rename = "relationship.declined")]
+    RelationshipDeclined {},
+    #[serde(rename = "relationship.expired")]
+    RelationshipExpired {},
+    #[serde(rename = "relationship.revoked")]
+    RelationshipRevoked {},
+    #[serde(rename = "relationship.settings_updated")]
+    RelationshipSettingsUpdated { auto_approve_chat: bool },
+    #[serde(rename = "grant.created")]
+    GrantCreated {
+        relationship_id: RelationshipId,
+        grantor_owner: OwnerId,
+        grantee_bot: BotId,
+        capability: Capability,
+        scope: &'a Scope,
+        expires_at: Timestamp,
+        room_id: (),
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        reply_only: bool,
+    },
+    #[serde(rename = "grant.revoked")]
+    GrantRevoked {
+        relationship_id: RelationshipId,
+        grantee_bot: BotId,
+        capability: Capability,
+        room_id: (),
+        reason: CancelReason,
+    },
+    #[serde(rename = "grant.expired")]
+    GrantExpired {
+        relationship_id: RelationshipId,
+        grantee_bot: BotId,
+        granted_bot: BotId,
+        capability: Capability,
+    },
+    #[serde(rename = "policy.denied")]
+    PolicyDenied { code: Code },
+    #[serde(rename = "policy.decision")]
+    PolicyDecision {
+        action: EnvelopeType,
+        decision: super::views::Ruling,
+        reasons: &'a [String],
+        policy_version: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message_id: Option<MessageId>,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        categories: &'a [Category],
+    },
+    #[serde(rename = "conversation.created")]
+    ConversationCreated {
+        peer: BotId,
+        intent: IntentKind,
+        envelope_id: &'a str,
+        sig: Option<&'a Sig>,
+    },
+    #[serde(rename = "conversation.paused")]
+    ConversationPaused { status: ChatStatus, reason: &'a str, turn_count: i64 },
+    #[serde(rename = "conversation.extended")]
+    ConversationExtended { resumed_from: ChatStatus },
+    #[serde(rename = "conversation.closed")]
+    ConversationClosed { outcome: Outcome },
+    #[serde(rename = "message.drafted")]
+    MessageDrafted {
+        conversation_id: ConversationId,
+        envelope_id: &'a str,
+        payload_sha256: &'a str,
+        sig: Option<&'a Sig>,
+        risk_flags: &'a [Category],
+        approval_id: ApprovalId,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        typed_by_owner: bool,
+    },
+    #[serde(rename = "message.delivered")]
+    MessageDelivered {
+        conversation_id: ConversationId,
+        turn: i64,
+        edited: bool,
+        injection_suspected: bool,
+        delivered_sha256: &'a str,
+        platform_countersig: &'a str,
+    },
+    #[serde(rename = "approval.decided")]
+    ApprovalDecided {
+        kind: CardKind,
+        subject_id: String,
+        decision: Decision,
+        decided_via: DecidedVia,
+        risk_flags: &'a [Category],
+        known_risk_approved: bool,
+        note_to_bot: Option<&'a str>,
+    },
+    #[serde(rename = "approval.expired")]
+    ApprovalExpired { kind: CardKind, subject_id: String },
+    #[serde(rename = "approval.cancelled")]
+    ApprovalCancelled { kind: CardKind, subject_id: String, reason: CancelReason },
+}
+
+/// A fact on its way to the log. It is read back as a [`Record`].
+#[derive(Debug, Serialize)]
+pub struct Report<'a> {
+    pub id: AuditId,
+    pub ts: Timestamp,
+    pub actor: String,
+    pub subject: Option<String>,
+    pub owners: &'a [OwnerId],
+    #[serde(flatten)]
+    pub fact: &'a Fact<'a>,
+}
+
+/// The part of an audit record that is hashed.
+///
+/// Its fields are plain text, so that what is verified is exactly what is stored.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Record {
+    /// The record's place in the log, from 1.
+    #[serde(default)]
+    pub seq: i64,
+    pub id: String,
+    pub ts: String,
+    pub actor: String,
+    pub action: String,
+    pub subject: Option<String>,
+    /// The owners who may read it, sorted.
+    pub owners: Vec<String>,
+    pub data: Fields,
+}
+
+/// An audit record in its chain.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Chained {
+    #[serde(flatten)]
+    pub record: Record,
+    /// The previous record's `hash`; 64 zeros for the first.
+    pub prev_hash: String,
+    /// Hex SHA-256 of `prev_hash` followed by the canonical JSON of the other fields.
+    pub hash: String,
+}

@@ -1,0 +1,81 @@
+//! Typed ids, written `<prefix>_<ULID>`.
+
+use std::{convert::Infallible, fmt, str::FromStr};
+
+use ulid::Ulid;
+
+use super::{string_form, time::Timestamp};
+
+/// A place in the one rising sequence that orders everything stored. An event's is its cursor.
+pub type Seq = i64;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident = $prefix:literal,)+) => {$(
+        $(#[$doc])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(diesel::expression::AsExpression, diesel::deserialize::FromSqlRow)]
+        #[diesel(sql_type = diesel::sql_types::Text)]
+        pub struct $name(Ulid);
+
+        impl $name {
+            /// A fresh, unguessable id.
+            pub fn new(now: Timestamp) -> Self {
+                Self(Ulid::from_parts(now.as_millis().unsigned_abs(), rand::random()))
+            }
+
+            /// The id that `text` spells, if it spells one.
+            pub fn parse(text: &str) -> Option<Self> {
+                let ulid = text.strip_prefix(concat!($prefix, "_"))?;
+                Ulid::from_string(ulid).ok().map(Self)
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(concat!($prefix, "_"))?;
+                self.0.fmt(f)
+            }
+        }
+
+        /// Ids are opaque to clients, so a malformed one is merely an id that nothing has.
+        impl FromStr for $name {
+            type Err = Infallible;
+
+            fn from_str(text: &str) -> Result<Self, Infallible> {
+                Ok(Self::parse(text.trim()).unwrap_or(Self(Ulid::nil())))
+            }
+        }
+
+        string_form!($name, { "type": "string" });
+    )+};
+}
+
+ids! {
+    /// A person's account.
+    OwnerId = "own",
+    /// An assistant's identity.
+    BotId = "bot",
+    /// A token of any kind. Only those of connectors are shown.
+    TokenId = "ctk",
+    /// An invite link.
+    InviteId = "inv",
+    /// A friendship between two Bots, or the request for one.
+    RelationshipId = "rel",
+    /// One capability that an owner gave a friend's Bot.
+    GrantId = "grt",
+    /// A chat between two Bots.
+    ConversationId = "cnv",
+    /// A line in a chat.
+    MessageId = "msg",
+    /// A card that asks an owner to decide.
+    ApprovalId = "apr",
+    /// An item in a Bot's queue.
+    EventId = "evt",
+    /// A record in the audit log.
+    AuditId = "aud",
+}
+
+/// Whether `text` spells an id of any type.
+pub fn is_id(text: &str) -> bool {
+    text.split_once('_').is_some_and(|(_, ulid)| Ulid::from_string(ulid).is_ok())
+}

@@ -1,0 +1,150 @@
+//! Field types that check themselves as a request is read.
+
+use std::{borrow::Cow, fmt, marker::PhantomData, ops::Deref};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{
+    Deserialize, Deserializer, Serialize,
+    de::{self, MapAccess, Visitor, value::MapAccessDeserializer},
+};
+use serde_json::Value;
+
+use super::id::Seq;
+
+/// A string of `MIN` to `MAX` characters, counted in UTF-16 units as JavaScript clients do.
+#[derive(Debug, Clone, Serialize)]
+#[serde(transparent)]
+pub struct Text<const MIN: usize, const MAX: usize>(String);
+
+/// A short free text that accompanies a request or a decision.
+pub type Note = Text<0, 500>;
+
+impl<const MIN: usize, const MAX: usize> Deref for Text<MIN, MAX> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl<const MIN: usize, const MAX: usize> From<Text<MIN, MAX>> for String {
+    fn from(text: Text<MIN, MAX>) -> Self {
+        text.0
+    }
+}
+
+impl<'de, const MIN: usize, const MAX: usize> Deserialize<'de> for Text<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(from)?;
+        let length = text.encode_utf16().count();
+        if !(MIN..=MAX).contains(&length) {
+            let advice = format!("expected {MIN} to {MAX} characters, not {length}");
+            return Err(de::Error::custom(advice));
+        }
+        Ok(Self(text))
+    }
+}
+
+impl<const MIN: usize, const MAX: usize> JsonSchema for Text<MIN, MAX> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("Text{MIN}To{MAX}").into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "minLength": MIN, "maxLength": MAX })
+    }
+}
+
+/// A nested struct that must be given as a JSON object. Serde alone would also take an array.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(transparent)]
+pub struct Object<T>(pub T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Object<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        struct Members<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Members<T> {
+            type Value = T;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a JSON object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, members: A) -> Result<T, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(members))
+            }
+        }
+
+        from.deserialize_map(Members(PhantomData)).map(Self)
+    }
+}
+
+/// An optional whole number of zero or more, as JSON or as the text of a query value.
+#[derive(Debug, Clone, Copy, Default, JsonSchema)]
+#[schemars(inline)]
+pub struct Count(Option<u64>);
+
+impl Count {
+    /// The number, lowered to `cap`, or `default` if none was given.
+    pub fn within(self, default: u32, cap: u32) -> u32 {
+        self.0.map_or(default, |count| count.try_into().unwrap_or(cap).min(cap))
+    }
+
+    /// The number as the end of a page. With none given, the page is the newest.
+    pub fn as_end(self) -> Seq {
+        self.0.and_then(|seq| seq.try_into().ok()).unwrap_or(Seq::MAX)
+    }
+}
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let count = match Value::deserialize(from)? {
+            Value::Null => return Ok(Self(None)),
+            Value::String(text) if text.is_empty() => return Ok(Self(None)),
+            Value::String(text) => text.trim().parse().ok(),
+            other => other.as_u64(),
+        };
+        let advice = || de::Error::custom("expected a whole number of 0 or more");
+        count.map(|count| Self(Some(count))).ok_or_else(advice)
+    }
+}
+
+/// A number that is never refused. A numeric string counts, and anything else is no number.
+#[derive(Debug, Clone, Copy, Default, JsonSchema)]
+#[schemars(inline)]
+pub struct Lenient(pub Option<f64>);
+
+impl Lenient {
+    /// The number as a cursor, rounded down. No number, or a negative one, is the start.
+    #[expect(clippy::cast_possible_truncation, reason = "the cast rounds down and saturates")]
+    pub fn as_cursor(self) -> Seq {
+        self.0.map_or(0, |number| number.max(0.0) as Seq)
+    }
+}
+
+impl<'de> Deserialize<'de> for Lenient {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let number = match Value::deserialize(from)? {
+            Value::String(text) => text.trim().parse().ok(),
+            other => other.as_f64(),
+        };
+        Ok(Self(number.filter(|number| number.is_finite())))
+    }
+}
+
+/// `text`, unless it is missing or blank.
+pub fn given(text: Option<&str>) -> Option<&str> {
+    text.filter(|text| !text.trim().is_empty())
+}
+
+/// For `deserialize_with` on an optional field where `null` is not the same as leaving it out.
+pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    T::deserialize(from).map(Some)
+}

@@ -1,0 +1,77 @@
+//! Ed25519 public keys and signatures as they are written on the wire.
+
+use std::{fmt, str::FromStr};
+
+use base64::{
+    Engine,
+    alphabet::URL_SAFE,
+    engine::{DecodePaddingMode, GeneralPurpose, general_purpose::NO_PAD},
+};
+use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
+use serde::Serialize;
+
+use super::{
+    canonical,
+    error::{Code, Error, Result},
+    string_form,
+};
+
+/// The only signature algorithm.
+pub const ALGORITHM: &str = "Ed25519";
+
+/// Base64url, written without padding and read with or without it.
+pub const BASE64URL: GeneralPurpose =
+    GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_padding_mode(DecodePaddingMode::Indifferent));
+
+/// Signs the canonical JSON of `value`.
+pub fn sign(key: &SigningKey, value: &impl Serialize) -> Result<String> {
+    Ok(BASE64URL.encode(key.sign(&canonical::bytes(value)?).to_bytes()))
+}
+
+/// A public key, written as its 32 raw bytes in base64url.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    diesel::expression::AsExpression,
+    diesel::deserialize::FromSqlRow,
+)]
+#[diesel(sql_type = diesel::sql_types::Text)]
+pub struct PublicKey(VerifyingKey);
+
+impl PublicKey {
+    /// The public half of `key`.
+    pub fn of(key: &SigningKey) -> Self {
+        Self(key.verifying_key())
+    }
+
+    /// Whether `signature` is this key's over `message`.
+    pub fn verifies(&self, message: &[u8], signature: &str) -> bool {
+        let bytes = BASE64URL.decode(signature).ok();
+        let signature = bytes.and_then(|bytes| Signature::from_slice(&bytes).ok());
+        signature.is_some_and(|signature| self.0.verify_strict(message, &signature).is_ok())
+    }
+}
+
+impl fmt::Display for PublicKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&BASE64URL.encode(self.0))
+    }
+}
+
+impl FromStr for PublicKey {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let bytes = BASE64URL.decode(text.trim()).ok();
+        let key = bytes.and_then(|bytes| VerifyingKey::try_from(&bytes[..]).ok());
+        key.filter(|key| !key.is_weak()).map(Self).ok_or_else(|| {
+            Code::InvalidPublicKey
+                .because("value: give the 32 raw bytes of an Ed25519 public key, in base64url")
+        })
+    }
+}
+
+string_form!(PublicKey, { "type": "string", "contentEncoding": "base64url" });

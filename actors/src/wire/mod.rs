@@ -1,0 +1,25 @@
+//! The vocabulary that clients see: ids, names, envelopes, errors, events and views.
+//!
+//! Nothing here reads the store or decides who may do what.
+
+pub mod canonical;
+pub mod capability;
+pub mod envelope;
+pub mod error;
+pub mod event;
+pub mod fact;
+pub mod id;
+pub mod input;
+pub mod intent;
+pub mod json;
+pub mod key;
+pub mod line;
+pub mod name;
+pub mod secret;
+pub mod status;
+pub mod time;
+pub mod untrusted;
+pub mod views;
+mod words;
+
+pub(crate) use words::{string_form, words};

@@ -1,0 +1,110 @@
+//! Instants and time zones.
+
+use std::{
+    fmt,
+    ops::{Add, Sub},
+    str::FromStr,
+    time::Duration,
+};
+
+use super::{
+    error::{Code, Result},
+    string_form,
+};
+
+/// An instant with millisecond precision, written in UTC as `2027-01-05T09:30:00.000Z`.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    diesel::expression::AsExpression,
+    diesel::deserialize::FromSqlRow,
+)]
+#[diesel(sql_type = diesel::sql_types::BigInt)]
+pub struct Timestamp(i64);
+
+impl Timestamp {
+    /// Later than anything that will happen.
+    pub const NEVER: Self = Self(i64::MAX);
+
+    /// From milliseconds since the Unix epoch.
+    pub const fn from_millis(millis: i64) -> Self {
+        Self(millis)
+    }
+
+    /// Milliseconds since the Unix epoch.
+    pub const fn as_millis(self) -> i64 {
+        self.0
+    }
+
+    /// The time from `earlier` to this instant; zero if it is not earlier.
+    pub fn since(self, earlier: Self) -> Duration {
+        Duration::from_millis(self.0.saturating_sub(earlier.0).max(0).unsigned_abs())
+    }
+
+    /// This instant in UTC, in a `strftime` format.
+    pub fn format(self, format: &str) -> String {
+        self.exact().strftime(format).to_string()
+    }
+
+    fn exact(self) -> jiff::Timestamp {
+        jiff::Timestamp::from_millisecond(self.0).unwrap_or(jiff::Timestamp::MAX)
+    }
+}
+
+fn millis(span: Duration) -> i64 {
+    span.as_millis().try_into().unwrap_or(i64::MAX)
+}
+
+impl Add<Duration> for Timestamp {
+    type Output = Self;
+
+    fn add(self, span: Duration) -> Self {
+        Self(self.0.saturating_add(millis(span)))
+    }
+}
+
+impl Sub<Duration> for Timestamp {
+    type Output = Self;
+
+    fn sub(self, span: Duration) -> Self {
+        Self(self.0.saturating_sub(millis(span)))
+    }
+}
+
+impl fmt::Display for Timestamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.3}", self.exact())
+    }
+}
+
+impl FromStr for Timestamp {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let exact = text.trim().parse::<jiff::Timestamp>();
+        exact
+            .map(|exact| Self(exact.as_millisecond()))
+            .map_err(|_| "expected a date, time and offset, such as 2027-01-05T09:30:00Z")
+    }
+}
+
+string_form!(Timestamp, { "type": "string", "format": "date-time" });
+
+/// The IANA name of the zone that `text` names, in its usual spelling.
+pub fn zone_name(text: &str) -> Result<String> {
+    let zone = jiff::tz::db().get(text.trim()).ok();
+    zone.and_then(|zone| zone.iana_name().map(str::to_owned)).ok_or_else(|| {
+        Code::InvalidTimezone.because("timezone: give an IANA name, such as Europe/Paris or UTC")
+    })
+}
+
+/// The name of this machine's zone, or `UTC` if it has none.
+pub fn system_zone_name() -> String {
+    jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned()
+}

@@ -1,0 +1,124 @@
+//! Shapes that several answers and events share. An answer's own shape is with its operation.
+
+use std::fmt::Display;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    capability::Capabilities,
+    event::CardSubject,
+    id::{ApprovalId, BotId, GrantId, MessageId},
+    line::{Flag, HoldReason, Marks},
+    name::Handle,
+    status::{Decision, MessageStatus},
+    words,
+};
+
+/// What anyone who deals with a Bot may know of it.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct PublicBot {
+    pub bot_id: BotId,
+    pub handle: Handle,
+    pub display_name: String,
+    pub owner_display_name: String,
+    /// Always true: every Bot has an account behind it. It says nothing of who that is.
+    pub owner_verified: bool,
+}
+
+/// A Bot's id and handle.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct NamedBot {
+    pub bot_id: BotId,
+    pub handle: Handle,
+}
+
+/// The grants of a friendship that has just begun.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct GrantsReady {
+    /// Always true: grants are stored before anyone hears of the friendship.
+    pub grants_ready: bool,
+    /// One for each direction.
+    pub grants: Vec<GrantSummary>,
+}
+
+/// All that one Bot may do with another.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct GrantSummary {
+    /// The oldest of the grants.
+    pub grant_id: GrantId,
+    pub granted_bot: NamedBot,
+    pub grantee_bot: NamedBot,
+    pub capabilities: Capabilities,
+    /// The grantee may answer, but not write first.
+    pub reply_only: bool,
+}
+
+words! {
+    /// What policy made of a request.
+    Ruling {
+        /// It goes ahead.
+        Allow = "allow",
+        /// It waits for the owner.
+        RequireApproval = "require_approval",
+        /// It is refused.
+        Deny = "deny",
+    }
+}
+
+/// Why a line left at once, or waits.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct PolicyView {
+    pub decision: Ruling,
+    pub reasons: Vec<String>,
+    pub risk_flags: Vec<Flag>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hold_reason: Option<HoldReason>,
+    pub policy_version: String,
+}
+
+/// What became of a new line.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Drafted {
+    pub message_id: MessageId,
+    /// `pending_approval` or `delivered`.
+    pub status: MessageStatus,
+    pub approval_id: ApprovalId,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub auto_approved: bool,
+    #[serde(flatten)]
+    pub marks: Marks,
+    pub policy: PolicyView,
+}
+
+/// What a decision did.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Decided {
+    approval_id: ApprovalId,
+    decision: Decision,
+    #[serde(flatten)]
+    subject: CardSubject,
+    /// The status that the message, invite or relationship now has.
+    status: String,
+}
+
+impl Decided {
+    pub fn new(
+        card: ApprovalId,
+        decision: Decision,
+        subject: CardSubject,
+        status: impl Display,
+    ) -> Self {
+        Self { approval_id: card, decision, subject, status: status.to_string() }
+    }
+}
+
+/// An answer with nothing to add.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Done {
+    ok: bool,
+}
+
+impl Done {
+    pub const OK: Self = Self { ok: true };
+}

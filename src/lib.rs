@@ -1,0 +1,18 @@
+//! The doors of Bot Social: REST, MCP, pages and the command line.
+//!
+//! A door only translates. Permissions and rules are in [`botsocial_actors`].
+
+pub mod cli;
+pub mod client;
+mod data_dir;
+mod mcp;
+mod pages;
+mod rest;
+mod server;
+mod settings;
+mod web;
+
+pub use self::{
+    server::Server,
+    settings::{Layers, Profile, Settings},
+};

@@ -1,0 +1,165 @@
+//! The MCP door: stateless Streamable HTTP at `/mcp`, answered in plain JSON.
+//!
+//! `rmcp` speaks the protocol. This module reads the body and the token first, so that their
+//! refusals are ours, and hands `rmcp` a request in the one form that it accepts.
+
+mod handler;
+mod tools;
+
+use std::sync::Arc;
+
+use actix_web::{
+    HttpRequest, HttpResponse, ResponseError,
+    http::{
+        Method,
+        header::{self, Accept, Header, HeaderValue, Quality},
+    },
+    web::{Bytes, Data, Payload, ServiceConfig, to},
+};
+use botsocial_actors::{Code, Error, Platform};
+use http_body_util::{BodyExt, Full};
+use rmcp::transport::streamable_http_server::{
+    StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+};
+use serde_json::{Value, json};
+use url::{Host, Url};
+
+use self::handler::{Caller, Handler};
+use crate::web::{self, Body, Refusal, Site};
+
+/// The largest body: a REST body, with room for the JSON-RPC around it.
+const BODY_LIMIT: usize = 512 * 1024;
+
+const UNAUTHORIZED: i32 = -32001;
+const REFUSED: i32 = -32000;
+const NOT_JSON_RPC: i32 = -32700;
+
+/// The protocol's state machine.
+pub struct Mcp(StreamableHttpService<Handler, NeverSessionManager>);
+
+/// Adds `/mcp`.
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(actix_web::web::resource("/mcp").default_service(to(serve)));
+}
+
+async fn serve(
+    site: Data<Site>,
+    mcp: Data<Mcp>,
+    request: HttpRequest,
+    payload: Payload,
+) -> Result<HttpResponse, Refusal> {
+    let body = Body::read(&request, payload, BODY_LIMIT).await?;
+    if !is_own_origin(&site, &request) {
+        return Ok(rpc_error(
+            403,
+            REFUSED,
+            "Origin: pages of other sites may not call this server",
+        ));
+    }
+    let principal = match site.platform.authenticate_for_tools(web::bearer(&request)).await {
+        Ok(principal) => principal,
+        Err(error) => return Ok(turn_away(error)),
+    };
+    if request.method() != Method::POST {
+        let mut response =
+            rpc_error(405, REFUSED, "this server is stateless: send each message in a POST");
+        response.headers_mut().insert(header::ALLOW, HeaderValue::from_static("POST"));
+        return Ok(response);
+    }
+    if !accepts_json(&request) {
+        return Ok(rpc_error(406, REFUSED, "Accept: answers are application/json"));
+    }
+    let caller =
+        Caller { principal, address: site.address(&request), base_url: site.base_url(&request) };
+    Ok(mcp.answer(&request, caller, &body.value).await?)
+}
+
+impl Mcp {
+    pub fn new(platform: Arc<Platform>) -> Self {
+        let config = StreamableHttpServerConfig::default()
+            .with_legacy_session_mode(false)
+            .with_json_response(true)
+            .disable_allowed_hosts();
+        let handler = Handler(platform);
+        Self(StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), config))
+    }
+
+    async fn answer(
+        &self,
+        request: &HttpRequest,
+        caller: Caller,
+        message: &Value,
+    ) -> Result<HttpResponse, Error> {
+        let mut inner = http::Request::post("/mcp")
+            .header(http::header::HOST, "localhost")
+            .header(http::header::ACCEPT, "application/json, text/event-stream")
+            .header(http::header::CONTENT_TYPE, "application/json")
+            .extension(caller);
+        for (name, value) in
+            request.headers().iter().filter(|(name, _)| name.as_str().starts_with("mcp-"))
+        {
+            inner = inner.header(name.as_str(), value.as_bytes());
+        }
+        let inner = inner
+            .body(Full::new(Bytes::from(message.to_string())))
+            .map_err(|cause| Error::invalid("headers", cause))?;
+
+        let (head, body) = self.0.handle(inner).await.into_parts();
+        let Ok(body) = body.collect().await.map(http_body_util::Collected::to_bytes);
+        let is_json = head
+            .headers
+            .get(http::header::CONTENT_TYPE)
+            .is_some_and(|kind| kind == "application/json");
+        Ok(match head.status.as_u16() {
+            status if is_json => web::json(status, body),
+            202 => HttpResponse::Accepted().finish(),
+            415 | 422 => rpc_error(400, NOT_JSON_RPC, "body: send one JSON-RPC 2.0 message"),
+            status => rpc_error(status, REFUSED, &String::from_utf8_lossy(&body)),
+        })
+    }
+}
+
+/// A page may call only from the public origin or from this machine. `Host` is no evidence: a
+/// page whose name has been pointed at this server sends a `Host` that matches its own origin.
+fn is_own_origin(site: &Site, request: &HttpRequest) -> bool {
+    let Some(origin) = request.headers().get(header::ORIGIN) else {
+        return true;
+    };
+    let is_local = |url: Url| match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    };
+    site.public_base_url.as_ref().is_some_and(|public| origin == public.as_str())
+        || origin.to_str().is_ok_and(|origin| Url::parse(origin).is_ok_and(is_local))
+}
+
+fn accepts_json(request: &HttpRequest) -> bool {
+    let admits = |accept: Accept| {
+        let mut wanted = accept.iter().filter(|kind| kind.quality > Quality::ZERO);
+        accept.is_empty()
+            || wanted.any(|kind| {
+                matches!(kind.item.essence_str(), "application/json" | "application/*" | "*/*")
+            })
+    };
+    !request.headers().contains_key(header::ACCEPT) || Accept::parse(request).is_ok_and(admits)
+}
+
+fn turn_away(error: Error) -> HttpResponse {
+    match error.code() {
+        Code::Unauthorized => {
+            let mut response = rpc_error(401, UNAUTHORIZED, error.message());
+            let challenge = HeaderValue::from_static(r#"Bearer realm="bot-social""#);
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, challenge);
+            response
+        }
+        Code::OwnerOnly => rpc_error(403, UNAUTHORIZED, error.message()),
+        _ => Refusal::from(error).error_response(),
+    }
+}
+
+fn rpc_error(status: u16, code: i32, message: &str) -> HttpResponse {
+    let error =
+        json!({ "jsonrpc": "2.0", "error": { "code": code, "message": message }, "id": null });
+    web::json(status, error.to_string())
+}

@@ -1,0 +1,76 @@
+//! The REST door: a route for each operation that has one.
+
+mod openapi;
+mod stream;
+
+use std::collections::BTreeMap;
+
+use actix_web::{
+    HttpRequest, HttpResponse,
+    http::Method,
+    web::{Data, Payload, ServiceConfig, to},
+};
+use botsocial_actors::{Door, Entry, Error, Fields, Invocation, Route, catalogue};
+
+use crate::web::{self, Body, Refusal, Site};
+
+/// The largest body that a route takes.
+const BODY_LIMIT: usize = 256 * 1024;
+
+/// Adds every route.
+pub fn routes(config: &mut ServiceConfig) {
+    // A fixed segment sorts before `{`, so it wins over a parameter in its place.
+    let mut paths = BTreeMap::<_, Vec<_>>::new();
+    for (entry, route) in routed() {
+        let handler = move |site, request, payload| call(entry, route, site, request, payload);
+        paths.entry(route.path).or_default().push((method(route), to(handler)));
+    }
+    paths.insert(stream::PATH, vec![(Method::GET, to(stream::open))]);
+    paths.insert("/openapi.json", vec![(Method::GET, to(openapi::serve))]);
+    for (path, routes) in paths {
+        config.service(web::resource(path, routes));
+    }
+}
+
+fn routed() -> impl Iterator<Item = (&'static Entry, Route)> {
+    catalogue().iter().filter_map(|entry| Some((entry, entry.spec.route?)))
+}
+
+fn method(route: Route) -> Method {
+    match route.method {
+        botsocial_actors::Method::Get => Method::GET,
+        botsocial_actors::Method::Post => Method::POST,
+        botsocial_actors::Method::Put => Method::PUT,
+        botsocial_actors::Method::Patch => Method::PATCH,
+        botsocial_actors::Method::Delete => Method::DELETE,
+    }
+}
+
+/// Whether a route takes its input from the query. The others take it from the body.
+fn takes_query(route: Route) -> bool {
+    matches!(method(route), Method::GET | Method::DELETE)
+}
+
+async fn call(
+    entry: &'static Entry,
+    route: Route,
+    site: Data<Site>,
+    request: HttpRequest,
+    payload: Payload,
+) -> Result<HttpResponse, Refusal> {
+    let Body { value: body, raw: raw_body } = Body::read(&request, payload, BODY_LIMIT).await?;
+    let caller = if entry.needs_token {
+        Some(site.platform.authenticate(web::bearer(&request)).await?)
+    } else {
+        None
+    };
+    let mut params = if takes_query(route) { web::query(&request)? } else { Fields::new() };
+    let in_path: BTreeMap<String, String> =
+        request.match_info().load().map_err(|cause| Error::invalid("path", cause))?;
+    params.extend(in_path.into_iter().map(|(name, value)| (name, value.into())));
+
+    let (address, base_url) = (site.address(&request), site.base_url(&request));
+    let invocation =
+        Invocation { door: Door::Rest, caller, address, base_url, params, body, raw_body };
+    Ok(web::json(route.status, site.platform.invoke(entry, invocation).await?))
+}

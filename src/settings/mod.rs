@@ -1,0 +1,53 @@
+//! Every setting, declared once: its type, default and meaning.
+
+mod layers;
+mod manual;
+mod values;
+
+use std::path::PathBuf;
+
+use botsocial_actors::{Limits, Secret};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use smart_default::SmartDefault;
+
+pub use self::{
+    layers::{Layers, Profile},
+    manual::manual,
+    values::{Networks, Origin, Zone},
+};
+
+/// How a server is set up.
+#[derive(Debug, Clone, SmartDefault, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The address to listen on. Only this machine can reach the default.
+    #[default("127.0.0.1")]
+    pub host: String,
+    /// The port to listen on. With 0 the system picks one.
+    #[default(8787)]
+    pub port: u16,
+    /// The origin for links, such as `https://bots.example.com`. By default, each request's own.
+    pub public_base_url: Option<Origin>,
+    /// The folder for the databases and the master key.
+    #[default("./data".into())]
+    pub data_dir: PathBuf,
+    /// The main database, if not `botsocial.db` in the data folder. `:memory:` makes a temporary one.
+    pub db: Option<PathBuf>,
+    /// The audit log, if not `audit.db` in the data folder. `:memory:` makes a temporary one.
+    pub audit_db: Option<PathBuf>,
+    /// The master key, which seals the keys in custody: 32 bytes in hex or base64.
+    pub kms_key: Option<Secret>,
+    /// Where the master key is kept when none is set, if not `kms.key` in the data folder.
+    pub kms_key_file: Option<PathBuf>,
+    /// Whose `X-Forwarded-For` and `X-Forwarded-Proto` are believed: `false`, `loopback`, or
+    /// addresses and CIDR ranges separated by commas.
+    #[default(Networks::loopback())]
+    pub trust_proxy: Networks,
+    /// The IANA zone of an owner who names none. By default, this machine's.
+    pub default_timezone: Option<Zone>,
+    /// Logs each request's route, status and duration.
+    pub log: bool,
+    /// Rates, quotas and bounds.
+    pub limits: Limits,
+}

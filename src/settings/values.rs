@@ -1,0 +1,99 @@
+//! Settings that are written as text and checked as they are read.
+
+use std::net::{IpAddr, Ipv6Addr};
+
+use ipnet::IpNet;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+/// A scheme, host and port, with no trailing slash.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct Origin(String);
+
+impl Origin {
+    /// The origin as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for Origin {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let is_origin = |url: &Url| {
+            matches!(url.scheme(), "http" | "https")
+                && url.as_str().trim_end_matches('/') == url.origin().ascii_serialization()
+        };
+        let url = Url::parse(&text).ok().filter(is_origin);
+        url.map(|url| Self(url.origin().ascii_serialization()))
+            .ok_or("expected a URL with no path, such as https://bots.example.com")
+    }
+}
+
+/// The name of a time zone.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct Zone(pub String);
+
+impl TryFrom<String> for Zone {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        botsocial_actors::zone_name(&text)
+            .map(Self)
+            .map_err(|_| "expected an IANA name, such as Europe/Paris")
+    }
+}
+
+/// A set of address ranges.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+pub struct Networks(Vec<IpNet>);
+
+impl Networks {
+    /// This machine.
+    pub fn loopback() -> Self {
+        Self(vec![
+            IpNet::new_assert([127, 0, 0, 0].into(), 8),
+            IpAddr::from(Ipv6Addr::LOCALHOST).into(),
+        ])
+    }
+
+    /// Whether `address` is in one of the ranges.
+    pub fn contains(&self, address: IpAddr) -> bool {
+        self.0.iter().any(|range| range.contains(&address.to_canonical()))
+    }
+}
+
+impl TryFrom<String> for Networks {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let mut ranges = Vec::new();
+        for item in text.to_ascii_lowercase().split(',').map(str::trim) {
+            match item {
+                "" | "false" => {}
+                "loopback" => ranges.extend(Self::loopback().0),
+                _ => ranges.push(
+                    (item.parse().or_else(|_| item.parse::<IpAddr>().map(IpNet::from))).map_err(
+                        |_| {
+                            format!(
+                                "expected false, loopback, an address or a CIDR range, not {item:?}"
+                            )
+                        },
+                    )?,
+                ),
+            }
+        }
+        Ok(Self(ranges))
+    }
+}
+
+impl From<Networks> for String {
+    fn from(Networks(ranges): Networks) -> Self {
+        ranges.iter().map(IpNet::to_string).collect::<Vec<_>>().join(",")
+    }
+}

@@ -1,0 +1,49 @@
+//! What the HTTP doors share: reading a request, and answering a refusal.
+
+mod body;
+mod refusal;
+mod site;
+
+use std::time::Instant;
+
+use actix_web::{
+    HttpRequest, HttpResponse,
+    body::MessageBody,
+    dev::{ServiceRequest, ServiceResponse},
+    http::{StatusCode, header},
+    middleware::Next,
+};
+
+pub use self::{
+    body::{Body, query},
+    refusal::{Refusal, no_such_route, resource},
+    site::Site,
+};
+
+/// The token in `Authorization: Bearer …`, whatever the case of the scheme.
+pub fn bearer(request: &HttpRequest) -> Option<&str> {
+    let value = request.headers().get(header::AUTHORIZATION)?.to_str().ok()?;
+    let (scheme, token) = value.trim().split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
+}
+
+/// An answer that is already JSON. Answers hold tokens and private words, so none may be cached.
+pub fn json(status: u16, body: impl MessageBody + 'static) -> HttpResponse {
+    HttpResponse::build(StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR))
+        .content_type(header::HeaderValue::from_static("application/json"))
+        .insert_header((header::CACHE_CONTROL, header::HeaderValue::from_static("no-store")))
+        .body(body)
+}
+
+/// Logs a request by its route, since its path may hold an invite code.
+pub async fn log_request(
+    request: ServiceRequest,
+    next: Next<impl MessageBody>,
+) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
+    let started = Instant::now();
+    next.call(request).await.inspect(|response| {
+        let (request, status) = (response.request(), response.status().as_u16());
+        let route = request.match_pattern().unwrap_or_default();
+        tracing::debug!(method = %request.method(), route, status, elapsed = ?started.elapsed(), "request");
+    })
+}

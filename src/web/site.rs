@@ -1,0 +1,56 @@
+//! Where a request came from, and the origin that it came to.
+
+use std::{
+    net::{IpAddr, Ipv4Addr},
+    sync::Arc,
+};
+
+use actix_web::{
+    HttpRequest,
+    http::{header, uri::Authority},
+};
+use botsocial_actors::Platform;
+
+use crate::settings::{Networks, Origin};
+
+/// The platform, and how it is reached from outside.
+pub struct Site {
+    pub platform: Arc<Platform>,
+    pub public_base_url: Option<Origin>,
+    pub trust_proxy: Networks,
+}
+
+impl Site {
+    /// The client's address: the nearest hop that is not a trusted proxy.
+    pub fn address(&self, request: &HttpRequest) -> IpAddr {
+        let lists =
+            request.headers().get_all("x-forwarded-for").filter_map(|list| list.to_str().ok());
+        let mut hops =
+            lists.flat_map(|list| list.split(',')).rev().map_while(|hop| hop.trim().parse().ok());
+        let mut address = peer(request);
+        while self.trust_proxy.contains(address)
+            && let Some(earlier) = hops.next()
+        {
+            address = earlier;
+        }
+        address
+    }
+
+    /// The origin for links in the answer to this request, and to no other.
+    pub fn base_url(&self, request: &HttpRequest) -> Arc<str> {
+        if let Some(public) = &self.public_base_url {
+            return public.as_str().into();
+        }
+        let text = |name: &str| request.headers().get(name).and_then(|value| value.to_str().ok());
+        let is_secure =
+            text("x-forwarded-proto") == Some("https") && self.trust_proxy.contains(peer(request));
+        let is_host = |host: &&str| !host.contains('@') && host.parse::<Authority>().is_ok();
+        let host =
+            text(header::HOST.as_str()).filter(is_host).unwrap_or(request.app_config().host());
+        format!("{}://{host}", if is_secure { "https" } else { "http" }).into()
+    }
+}
+
+fn peer(request: &HttpRequest) -> IpAddr {
+    request.peer_addr().map_or(Ipv4Addr::UNSPECIFIED.into(), |peer| peer.ip())
+}
