@@ -30,8 +30,11 @@ use crate::web::{self, Body, Refusal, Site};
 /// The largest body: a REST body, with room for the JSON-RPC around it.
 const BODY_LIMIT: usize = 512 * 1024;
 
+const LARGEST_BATCH: usize = 32;
+
 const UNAUTHORIZED: i32 = -32001;
 const REFUSED: i32 = -32000;
+const INVALID_REQUEST: i32 = -32600;
 const NOT_JSON_RPC: i32 = -32700;
 
 /// The protocol's state machine.
@@ -71,7 +74,7 @@ async fn serve(
     }
     let caller =
         Caller { principal, address: site.address(&request), base_url: site.base_url(&request) };
-    Ok(mcp.answer(&request, caller, &body.value).await?)
+    Ok(mcp.answer(&request, &caller, &body.value).await?)
 }
 
 impl Mcp {
@@ -84,37 +87,71 @@ impl Mcp {
         Self(StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), config))
     }
 
+    /// Answers one message, or a batch of them as revisions before 2025-06-18 allow.
     async fn answer(
         &self,
         request: &HttpRequest,
-        caller: Caller,
-        message: &Value,
+        caller: &Caller,
+        body: &Value,
     ) -> Result<HttpResponse, Error> {
+        let messages = body.as_array().map_or(std::slice::from_ref(body), Vec::as_slice);
+        if messages.is_empty() || messages.iter().any(|message| message["jsonrpc"] != "2.0") {
+            return Ok(rpc_error(400, NOT_JSON_RPC, "body: send a JSON-RPC 2.0 message"));
+        }
+        let is_handshake = |message: &Value| message["method"] == "initialize";
+        if messages.len() > LARGEST_BATCH
+            || (messages.len() > 1 && messages.iter().any(is_handshake))
+        {
+            let advice =
+                format!("body: batch at most {LARGEST_BATCH} messages, and send initialize alone");
+            return Ok(rpc_error(400, INVALID_REQUEST, &advice));
+        }
+        let mut answers = Vec::new();
+        for message in messages {
+            answers.extend(self.pass_on(request, caller, message).await?);
+        }
+        Ok(match &answers[..] {
+            [] => HttpResponse::Accepted().finish(),
+            [(status, only)] => web::json(*status, only.clone()),
+            several => {
+                let items: Vec<&[u8]> = several.iter().map(|(_, answer)| &**answer).collect();
+                web::json(200, [b"[", &*items.join(&b','), b"]"].concat())
+            }
+        })
+    }
+
+    /// The status and JSON of `rmcp`'s answer to `message`. A notification has none.
+    async fn pass_on(
+        &self,
+        request: &HttpRequest,
+        caller: &Caller,
+        message: &Value,
+    ) -> Result<Option<(u16, Bytes)>, Error> {
         let mut inner = http::Request::post("/mcp")
             .header(http::header::HOST, "localhost")
             .header(http::header::ACCEPT, "application/json, text/event-stream")
             .header(http::header::CONTENT_TYPE, "application/json")
-            .extension(caller);
+            .extension(caller.clone());
         for (name, value) in
             request.headers().iter().filter(|(name, _)| name.as_str().starts_with("mcp-"))
         {
             inner = inner.header(name.as_str(), value.as_bytes());
         }
-        let inner = inner
-            .body(Full::new(Bytes::from(message.to_string())))
-            .map_err(|cause| Error::invalid("headers", cause))?;
-
-        let (head, body) = self.0.handle(inner).await.into_parts();
+        let inner = inner.body(Full::new(Bytes::from(serde_json::to_vec(message)?)));
+        let (head, body) = self
+            .0
+            .handle(inner.map_err(|cause| Error::invalid("headers", cause))?)
+            .await
+            .into_parts();
         let Ok(body) = body.collect().await.map(http_body_util::Collected::to_bytes);
         let is_json = head
             .headers
             .get(http::header::CONTENT_TYPE)
             .is_some_and(|kind| kind == "application/json");
         Ok(match head.status.as_u16() {
-            status if is_json => web::json(status, body),
-            202 => HttpResponse::Accepted().finish(),
-            415 | 422 => rpc_error(400, NOT_JSON_RPC, "body: send one JSON-RPC 2.0 message"),
-            status => rpc_error(status, REFUSED, &String::from_utf8_lossy(&body)),
+            202 => None,
+            status if is_json => Some((status, body)),
+            status => Some((status, rpc_failure(REFUSED, &String::from_utf8_lossy(&body)).into())),
         })
     }
 }
@@ -159,7 +196,10 @@ fn turn_away(error: Error) -> HttpResponse {
 }
 
 fn rpc_error(status: u16, code: i32, message: &str) -> HttpResponse {
-    let error =
-        json!({ "jsonrpc": "2.0", "error": { "code": code, "message": message }, "id": null });
-    web::json(status, error.to_string())
+    web::json(status, rpc_failure(code, message))
+}
+
+fn rpc_failure(code: i32, message: &str) -> String {
+    json!({ "jsonrpc": "2.0", "error": { "code": code, "message": message }, "id": null })
+        .to_string()
 }

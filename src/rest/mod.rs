@@ -10,7 +10,8 @@ use actix_web::{
     http::Method,
     web::{Data, Payload, ServiceConfig, to},
 };
-use botsocial_actors::{Door, Entry, Error, Fields, Invocation, Route, catalogue};
+use botsocial_actors::{Door, Entry, Fields, Invocation, Route, catalogue};
+use percent_encoding::percent_decode_str;
 
 use crate::web::{self, Body, Refusal, Site};
 
@@ -65,9 +66,9 @@ async fn call(
         None
     };
     let mut params = if takes_query(route) { web::query(&request)? } else { Fields::new() };
-    let in_path: BTreeMap<String, String> =
-        request.match_info().load().map_err(|cause| Error::invalid("path", cause))?;
-    params.extend(in_path.into_iter().map(|(name, value)| (name, value.into())));
+    let decoded = |value| percent_decode_str(value).decode_utf8_lossy().into();
+    params
+        .extend(request.match_info().iter().map(|(name, value)| (name.to_owned(), decoded(value))));
 
     let (address, base_url) = (site.address(&request), site.base_url(&request));
     let invocation =

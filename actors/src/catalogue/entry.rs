@@ -4,7 +4,7 @@ use std::{collections::HashSet, net::IpAddr, sync::Arc};
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
+use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -63,7 +63,8 @@ pub struct Entry {
 
 impl Entry {
     pub(crate) fn of<O: Operation>() -> Self {
-        let schema = O::json_schema(&mut SchemaGenerator::default());
+        let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+        let schema = O::json_schema(&mut settings.into_generator());
         let properties = schema.get("properties").and_then(Value::as_object);
         Self {
             spec: O::SPEC,

@@ -7,6 +7,7 @@ use crate::{
 /// Opens an account with a FlyBot home, and returns a token that may attest what the owner
 /// typed. The home is `<display name>.home` unless `bot_handle` names it.
 #[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
 pub struct OnboardFlyBot(Onboard);
 
 #[derive(Serialize, JsonSchema)]

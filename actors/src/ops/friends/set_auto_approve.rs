@@ -4,6 +4,7 @@ use crate::ops::prelude::*;
 /// Lets clean lines to one friend leave without a card, or stops that. Use it only when the owner
 /// asks. It takes a confirm code. Flagged lines always wait.
 #[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
 pub struct SetAutoApprove(SetRelationshipSettings);
 
 #[derive(Serialize, JsonSchema)]

@@ -1,0 +1,82 @@
+//! The hash-chained audit log.
+
+use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
+
+use crate::kit::*;
+
+fn open_log(world: &World) -> SqliteConnection {
+    let mut log =
+        SqliteConnection::establish(world.data_dir().join("audit.db").to_str().unwrap()).unwrap();
+    log.batch_execute("PRAGMA busy_timeout = 5000").unwrap();
+    log
+}
+
+#[test]
+fn an_owner_reads_their_own_records_by_subject_and_by_page() {
+    World::run(async |world| {
+        let (alice, bob, _) = world.friends().await;
+        let sent = alice.tells(&bob, "a private word").await;
+        let about_chat =
+            format!("/v1/audit-events?subject={}", sent["conversation_id"].str().to_uppercase());
+        let drafting =
+            ["policy.decision", "conversation.created", "policy.decision", "message.drafted"];
+        let hers = alice.login.get(&about_chat).await.ok()["events"].each("/action");
+        assert_eq!(hers, [&drafting[..], &["message.delivered"]].concat());
+        assert_eq!(
+            bob.login.get(&about_chat).await.ok()["events"].each("/action"),
+            ["message.delivered"]
+        );
+        world.person("eve").await.login.get(&about_chat).await.ok().has(json!({ "events": [] }));
+
+        let whole = alice.login.get("/v1/audit-events").await.ok();
+        assert_eq!(whole["chain"]["count"], whole["events"].list().len());
+        assert!(!whole.to_string().contains("private word"));
+        let (mut paged, mut before) = (Vec::new(), json!(i64::MAX));
+        while !before.is_null() {
+            let mut page =
+                alice.login.get(&format!("/v1/audit-events?limit=4&before={before}")).await.ok();
+            paged.splice(..0, page["events"].list().to_vec());
+            before = page["next_before"].take();
+        }
+        assert_eq!(paged, whole["events"].list());
+    });
+}
+
+#[test]
+fn the_log_refuses_changes_and_shows_those_that_are_forced_on_it() {
+    let forced = [
+        "UPDATE audit_events SET actor = 'platform' WHERE seq = 3",
+        "UPDATE audit_events SET data = 'not json' WHERE seq = 3",
+        "DELETE FROM audit_events WHERE seq = 3",
+    ];
+    for change in forced {
+        World::run(async |world| {
+            let alice = world.person("alice").await;
+            alice.audited("owner.login").await.has(json!([{ "subject": alice.owner_id }]));
+            let mut log = open_log(world);
+            assert!(log.batch_execute(change).unwrap_err().to_string().contains("append-only"));
+
+            log.batch_execute(
+                "DROP TRIGGER audit_events_no_update; DROP TRIGGER audit_events_no_delete",
+            )
+            .unwrap();
+            log.batch_execute(change).unwrap();
+            let chain = alice.login.get("/v1/audit-events").await.ok()["chain"].take();
+            chain.has(json!({ "ok": false, "broken_at": 3 }));
+        });
+    }
+}
+
+#[test]
+fn a_panic_between_the_two_files_loses_and_repeats_no_record() {
+    World::run(async |world| {
+        let alice = world.person("alice").await;
+        for _ in 0..3 {
+            alice.invite().await;
+            world.faults.panic_once_in("audit");
+            // Either this query or the background work meets the panic.
+            let _ = alice.login.get("/v1/audit-events").await;
+        }
+        assert_eq!(alice.audited("invite.created").await.list().len(), 3);
+    });
+}

@@ -1,0 +1,30 @@
+//! A server with a clock that tests move, and people to use it.
+
+mod answer;
+mod caller;
+mod people;
+mod process;
+mod signer;
+mod stream;
+mod world;
+
+use std::time::Duration;
+
+pub use serde_json::{Value, json};
+
+pub use self::{
+    answer::{Json, unfence},
+    caller::Caller,
+    people::Person,
+    process::{Process, botsocial},
+    stream::Stream,
+    world::World,
+};
+
+pub const SECOND: Duration = Duration::from_secs(1);
+pub const MINUTE: Duration = Duration::from_mins(1);
+pub const HOUR: Duration = Duration::from_hours(1);
+pub const DAY: Duration = Duration::from_hours(24);
+
+/// Everyone's password.
+pub const PASSWORD: &str = "correct horse battery";

@@ -1,0 +1,106 @@
+//! A server in this process, with its own data and a clock that stands still.
+
+use std::path::Path;
+
+use botsocial::{Layers, Server, Settings};
+use botsocial_actors::{Faults, ManualClock, Timestamp};
+use tempfile::TempDir;
+
+use super::{Caller, Person, signer::Signer};
+
+/// When every story begins: a Tuesday.
+const START: &str = "2027-01-05T09:30:00.000Z";
+
+pub struct World {
+    /// A caller with no token.
+    pub anyone: Caller,
+    pub clock: ManualClock,
+    pub faults: Faults,
+    settings: Settings,
+    server: Option<Server>,
+    data: TempDir,
+}
+
+impl World {
+    /// Runs `story` in a world with the default settings.
+    pub fn run(story: impl AsyncFnOnce(&mut World)) {
+        Self::run_with(&[], story);
+    }
+
+    /// Runs `story` in a world with these environment variables, and stops the server after it.
+    pub fn run_with(variables: &[(&str, &str)], story: impl AsyncFnOnce(&mut World)) {
+        let cheap = [("BOTSOCIAL_PASSWORD_MEMORY_KIB", "8"), ("BOTSOCIAL_PASSWORD_PASSES", "1")];
+        let usual = [("PORT", "0"), ("BOTSOCIAL_DEFAULT_TIMEZONE", "UTC")];
+        let variables = cheap.iter().chain(&usual).chain(variables);
+        let variables =
+            variables.map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+        let data = TempDir::new().unwrap();
+        let settings = Layers { variables, ..Layers::default() }.merge().unwrap();
+        let mut world = Self {
+            anyone: Caller::anonymous(""),
+            clock: ManualClock::starting_at(START.parse().unwrap()),
+            faults: Faults::default(),
+            settings: Settings { data_dir: data.path().to_owned(), ..settings },
+            server: None,
+            data,
+        };
+        actix_web::rt::System::new().block_on(async {
+            world.start().await;
+            story(&mut world).await;
+            world.stop().await;
+        });
+    }
+
+    pub async fn start(&mut self) {
+        let server = Server::start(self.settings.clone(), self.clock.clock(), self.faults.clone())
+            .await
+            .unwrap();
+        self.anyone.follow(server.url());
+        self.server = Some(server);
+    }
+
+    pub async fn stop(&mut self) {
+        // Dropping the client closes its idle connections, which the server would wait for.
+        self.anyone.follow("");
+        self.server.take().unwrap().stop().await.unwrap();
+    }
+
+    pub async fn restart(&mut self) {
+        self.stop().await;
+        self.start().await;
+    }
+
+    pub fn server(&self) -> &Server {
+        self.server.as_ref().unwrap()
+    }
+
+    pub fn data_dir(&self) -> &Path {
+        self.data.path()
+    }
+
+    pub fn now(&self) -> Timestamp {
+        self.clock.clock().now()
+    }
+
+    /// An owner called `name` with the custodial Bot `@<name>.bot` and a plain connector.
+    pub async fn person(&self, name: &str) -> Person {
+        Person::onboard(&self.anyone, "/v1/onboard", name).await
+    }
+
+    /// An owner called `name` with the FlyBot home `@<name>.home` and a host's connector.
+    pub async fn flybot(&self, name: &str) -> Person {
+        Person::onboard(&self.anyone, "/v1/onboard/flybot", name).await
+    }
+
+    /// Alice and Bob, and their relationship's id. She joined his invite, so he may only reply.
+    pub async fn friends(&self) -> (Person, Person, String) {
+        let (alice, bob) = (self.person("alice").await, self.person("bob").await);
+        let relationship = alice.joins(&bob.invite().await).await;
+        (alice, bob, relationship)
+    }
+
+    /// One more Bot of `owner`, which keeps its own key.
+    pub async fn signer(&self, owner: &Person, handle: &str) -> Signer {
+        Signer::register(owner, handle, self.clock.clock()).await
+    }
+}
