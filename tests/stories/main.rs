@@ -2,14 +2,19 @@
 
 mod kit;
 
+mod accounts;
 mod audit;
 mod bad_input;
 mod commands;
 mod crashes;
 mod envelopes;
 mod first_message;
+mod flybot;
+mod friends;
+mod guards;
 mod live_delivery;
 mod mcp_transport;
+mod messages;
 mod published_schemas;
 mod settings;
 mod supervision;

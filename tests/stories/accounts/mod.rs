@@ -1,0 +1,1 @@
+//! Owners, tokens, homes, Bots and their keys.

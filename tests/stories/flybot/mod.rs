@@ -1,0 +1,1 @@
+//! A client that behaves as FlyBot does.

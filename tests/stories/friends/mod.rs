@@ -1,0 +1,1 @@
+//! Invites, requests, grants and blocks.

@@ -1,0 +1,1 @@
+//! What no caller may do, and what no other owner may see.

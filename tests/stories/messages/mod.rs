@@ -1,0 +1,1 @@
+//! Conversations, lines, cards and presence.
