@@ -9,8 +9,10 @@ use actix_web::{
     rt::task::JoinHandle,
     web::Data,
 };
-use anyhow::{Context, Result};
-use botsocial_actors::{Clock, Config, Faults, Migrations, Platform};
+use anyhow::{Context, Result, ensure};
+use botsocial_actors::{
+    Clock, Config, Faults, Migrations, Platform, Secret, SignUpMode, SignUpRules,
+};
 use diesel_migrations::embed_migrations;
 
 use crate::{
@@ -47,12 +49,23 @@ impl Server {
             port,
             public_base_url,
             trust_proxy,
+            trusted_networks,
+            signup,
+            signup_codes,
             default_timezone,
             limits,
             log,
             ..
         } = settings;
+        let codes = signup_codes.iter().flat_map(|codes| codes.expose().split(',')).map(str::trim);
+        let codes: Vec<Secret> =
+            codes.filter(|code| !code.is_empty()).map(|code| code.to_owned().into()).collect();
+        ensure!(
+            signup != SignUpMode::WithCode || !codes.is_empty(),
+            "bad setting: signup is `code`, so set signup_codes"
+        );
         let platform = Platform::start(Config {
+            sign_up: SignUpRules { mode: signup, codes },
             database: data.database.clone(),
             audit_log: data.audit_log.clone(),
             migrations: MIGRATIONS,
@@ -65,7 +78,12 @@ impl Server {
         })
         .await?;
 
-        let site = Data::new(Site { platform: platform.clone(), public_base_url, trust_proxy });
+        let site = Data::new(Site {
+            platform: platform.clone(),
+            public_base_url,
+            trust_proxy,
+            trusted_networks,
+        });
         let tools = Data::new(Mcp::new(platform.clone()));
         let app = move || {
             App::new()

@@ -24,7 +24,7 @@ mod timer;
 mod wire;
 
 pub use self::{
-    access::Principal,
+    access::{Principal, SignUpMode, SignUpRules, Source},
     catalogue::{Door, Effect, Entry, Invocation, Method, Route, Spec},
     custody::{MasterKeyError, MasterKeySource},
     inbox::Listener,

@@ -10,7 +10,7 @@ use std::{
 use diesel_migrations::EmbeddedMigrations;
 
 use crate::{
-    access::{Attempts, Claims, Principal, Sessions},
+    access::{Attempts, Claims, Principal, Sessions, SignUpRules},
     audit::{Audit, Bell},
     bot::{BotActor, Surroundings},
     conversation::ConversationActor,
@@ -46,6 +46,8 @@ pub struct Config {
     pub master_key: MasterKeySource,
     /// The IANA zone of an owner who names none.
     pub default_timezone: String,
+    /// Who may open an account.
+    pub sign_up: SignUpRules,
     /// Rates, quotas and bounds.
     pub limits: Limits,
     /// The source of time.
@@ -100,6 +102,7 @@ pub struct Platform {
     sessions: Arc<Sessions>,
     pub(crate) attempts: Attempts,
     pub(crate) claims: Claims,
+    pub(crate) sign_up: SignUpRules,
     pub(crate) passwords: Passwords,
     pub(crate) requests: Admission<Holder>,
     pub(crate) listeners: Admission<OwnerId>,
@@ -113,8 +116,11 @@ impl Platform {
         let Config { database, audit_log, migrations, limits, clock, faults, .. } = config;
         let passwords = Passwords::new(&limits).map_err(StartError::PasswordCost)?;
         let unopened = |path: &Path, cause| StartError::Open(path.to_owned(), cause);
-        AuditLog::create(&audit_log, migrations.audit)
+        let mut log = AuditLog::create(&audit_log, migrations.audit)
             .map_err(|cause| unopened(&audit_log, cause))?;
+
+        let appended = log.outbox_seq()?;
+        drop(log);
 
         let threads = Threads::default();
         let (sessions, feed, bell, timer): (Arc<Sessions>, Arc<Feed>, Arc<Bell>, Arc<Timer>) =
@@ -130,6 +136,13 @@ impl Platform {
             faults.clone(),
         )
         .map_err(|cause| unopened(&database, cause))?;
+        // A database restored from a backup is behind its log, which would take new records for old.
+        store
+            .commit(move |tx| {
+                tx.skip_to(appended);
+                Ok(())
+            })
+            .await?;
         let (master_key, platform_key) = unlock(&store, &config.master_key, &clock).await?;
         let services = Arc::new(Services { store, clock, limits, master_key, platform_key });
         let Services { clock, limits, .. } = &*services;
@@ -165,6 +178,7 @@ impl Platform {
         Ok(Arc::new(Self {
             attempts: Attempts::new(limits),
             claims: Claims::default(),
+            sign_up: config.sign_up,
             requests: Admission::new(limits.requests, limits.requests_per_owner),
             listeners: Admission::new(limits.listeners, limits.listeners_per_owner),
             default_timezone: config.default_timezone,

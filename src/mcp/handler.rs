@@ -1,15 +1,16 @@
 //! Answering MCP requests from the catalogue.
 
-use std::{net::IpAddr, sync::Arc};
+use std::sync::Arc;
 
 use actix_web::web::Bytes;
-use botsocial_actors::{Door, Fields, Invocation, Platform, Principal};
+use botsocial_actors::{Door, Fields, Invocation, Platform, Principal, Source};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
         CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
-        DiscoverResult, Implementation, InitializeRequestParams, InitializeResult, ListToolsResult,
-        PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+        DiscoverResult, ElicitRequest, ElicitRequestParams, Implementation,
+        InitializeRequestParams, InitializeResult, InputRequest, InputRequiredResult,
+        ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
     },
     service::RequestContext,
 };
@@ -27,7 +28,7 @@ const TOOLS_TTL: u64 = 300_000;
 #[derive(Clone)]
 pub struct Caller {
     pub principal: Principal,
-    pub address: IpAddr,
+    pub source: Source,
     pub base_url: Arc<str>,
 }
 
@@ -104,11 +105,13 @@ impl ServerHandler for Handler {
         let Some((entry, _)) = tools::named(&request.name) else {
             return Ok(failure(format!("MCP error -32602: Tool {} not found", request.name)));
         };
-        let Caller { principal, address, base_url } = Caller::of(&context)?;
+        // A client that comes back from the page is not sent there again.
+        let may_elicit = request.input_responses.is_none() && opens_links(&context);
+        let Caller { principal, source, base_url } = Caller::of(&context)?;
         let invocation = Invocation {
             door: Door::Mcp,
             caller: Some(principal),
-            address,
+            source,
             base_url,
             params: Fields::new(),
             body: request.arguments.unwrap_or_default().into(),
@@ -121,8 +124,29 @@ impl ServerHandler for Handler {
                 result.is_error = None;
                 result.into()
             }
-            Some(Err(refusal)) => failure(serde_json::json!(refusal).to_string()),
+            Some(Err(refusal)) => match refusal.approve_url().filter(|_| may_elicit) {
+                Some(url) => elicit(url),
+                None => failure(serde_json::json!(refusal).to_string()),
+            },
             None => return Err(ErrorData::internal_error("the client went away", None)),
         })
     }
+}
+
+/// Whether the client declared, with this request, that it can send its user to a page.
+fn opens_links(context: &RequestContext<RoleServer>) -> bool {
+    let elicitation = context.meta.client_capabilities().and_then(|declared| declared.elicitation);
+    elicitation.is_some_and(|modes| modes.url.is_some())
+}
+
+/// Asks the client to send the owner to `url`. The link holds no secret: the owner signs in there.
+fn elicit(url: &str) -> CallToolResponse {
+    let params = ElicitRequestParams::UrlElicitationParams {
+        meta: None,
+        message: "Only you can decide this. Open the page and sign in.".to_owned(),
+        url: url.to_owned(),
+        elicitation_id: url.to_owned(),
+    };
+    let request = InputRequest::Elicitation(ElicitRequest::new(params));
+    InputRequiredResult::from_input_requests([("owner_decision".to_owned(), request)].into()).into()
 }

@@ -73,7 +73,7 @@ async fn serve(
         return Ok(rpc_error(406, REFUSED, "Accept: answers are application/json"));
     }
     let caller =
-        Caller { principal, address: site.address(&request), base_url: site.base_url(&request) };
+        Caller { principal, source: site.source(&request), base_url: site.base_url(&request) };
     Ok(mcp.answer(&request, &caller, &body.value).await?)
 }
 

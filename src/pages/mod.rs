@@ -6,7 +6,7 @@ use actix_web::{
     web::{Data, ServiceConfig, to},
 };
 
-use crate::web::{self, Site};
+use crate::web::{self, Refusal, Site};
 
 /// Adds the pages.
 pub fn routes(config: &mut ServiceConfig) {
@@ -20,10 +20,23 @@ pub fn routes(config: &mut ServiceConfig) {
 }
 
 /// The guide that an assistant follows to connect its owner.
-async fn setup(site: Data<Site>, request: HttpRequest) -> HttpResponse {
-    HttpResponse::Ok()
+async fn setup(site: Data<Site>, request: HttpRequest) -> Result<HttpResponse, Refusal> {
+    // Whoever makes the link chooses the code, and must not be able to write sentences here.
+    let is_code = |code: &&str| {
+        code.len() <= 128
+            && code.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+    };
+    let query = web::query(&request)?;
+    let code = query.get("code").and_then(|code| code.as_str()).filter(is_code);
+    let guide = include_str!("../../static/setup.md")
+        .replace("{{base}}", &site.base_url(&request))
+        .replace(
+            "{{signup_code}}",
+            &code.map(|code| format!(r#", "signup_code": "{code}""#)).unwrap_or_default(),
+        );
+    Ok(HttpResponse::Ok()
         .content_type("text/markdown; charset=utf-8")
         .insert_header((header::CACHE_CONTROL, "no-cache"))
         .insert_header((header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
-        .body(include_str!("../../static/setup.md").replace("{{base}}", &site.base_url(&request)))
+        .body(guide))
 }

@@ -70,8 +70,8 @@ async fn call(
     params
         .extend(request.match_info().iter().map(|(name, value)| (name.to_owned(), decoded(value))));
 
-    let (address, base_url) = (site.address(&request), site.base_url(&request));
+    let (source, base_url) = (site.source(&request), site.base_url(&request));
     let invocation =
-        Invocation { door: Door::Rest, caller, address, base_url, params, body, raw_body };
+        Invocation { door: Door::Rest, caller, source, base_url, params, body, raw_body };
     Ok(web::json(route.status, site.platform.invoke(entry, invocation).await?))
 }

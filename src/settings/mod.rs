@@ -6,7 +6,7 @@ mod values;
 
 use std::path::PathBuf;
 
-use botsocial_actors::{Limits, Secret};
+use botsocial_actors::{Limits, Secret, SignUpMode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
@@ -44,6 +44,14 @@ pub struct Settings {
     /// addresses and CIDR ranges separated by commas.
     #[default(Networks::loopback())]
     pub trust_proxy: Networks,
+    /// Addresses and CIDR ranges, separated by commas, with a crowd behind them. They have no
+    /// budget of their own for sign-ups and failed logins.
+    pub trusted_networks: Networks,
+    /// Who may open an account: `open`, `code` or `closed`.
+    #[default(SignUpMode::Open)]
+    pub signup: SignUpMode,
+    /// Codes, separated by commas, that admit a new account and lift its address's budget.
+    pub signup_codes: Option<Secret>,
     /// The IANA zone of an owner who names none. By default, this machine's.
     pub default_timezone: Option<Zone>,
     /// Logs each request's route, status and duration.

@@ -9,7 +9,7 @@ use actix_web::{
     HttpRequest,
     http::{header, uri::Authority},
 };
-use botsocial_actors::Platform;
+use botsocial_actors::{Platform, Source};
 
 use crate::settings::{Networks, Origin};
 
@@ -18,11 +18,12 @@ pub struct Site {
     pub platform: Arc<Platform>,
     pub public_base_url: Option<Origin>,
     pub trust_proxy: Networks,
+    pub trusted_networks: Networks,
 }
 
 impl Site {
     /// The client's address: the nearest hop that is not a trusted proxy.
-    pub fn address(&self, request: &HttpRequest) -> IpAddr {
+    pub fn source(&self, request: &HttpRequest) -> Source {
         let lists =
             request.headers().get_all("x-forwarded-for").filter_map(|list| list.to_str().ok());
         let mut hops =
@@ -33,7 +34,7 @@ impl Site {
         {
             address = earlier;
         }
-        address
+        Source { address, trusted: self.trusted_networks.contains(address) }
     }
 
     /// The origin for links in the answer to this request, and to no other.

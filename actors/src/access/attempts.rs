@@ -21,6 +21,15 @@ use crate::{
     },
 };
 
+/// Where a request came from.
+#[derive(Debug, Clone, Copy)]
+pub struct Source {
+    /// The client's address.
+    pub address: IpAddr,
+    /// The operator expects a crowd behind it, so it has no budget of its own.
+    pub trusted: bool,
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 enum Bucket {
     SignUps(IpAddr),
@@ -52,19 +61,23 @@ impl Attempts {
     }
 
     /// Starts a sign-up. Charge it if an account is made.
-    pub fn sign_up(&self, address: IpAddr, now: Timestamp) -> Result<Attempt> {
-        let bucket = (Bucket::SignUps(network(address)), self.limits.signups_per_ip_per_hour);
-        self.begin([bucket], Duration::from_hours(1), now)
+    pub fn sign_up(&self, from: Source, now: Timestamp) -> Result<Attempt> {
+        let bucket = (Bucket::SignUps(network(from.address)), self.limits.signups_per_ip_per_hour);
+        self.begin((!from.trusted).then_some(bucket), Duration::from_hours(1), now)
     }
 
-    /// Starts a check of an account's password. Charge it if the password is wrong.
-    pub fn password(&self, address: IpAddr, account: String, now: Timestamp) -> Result<Attempt> {
-        let (address, limits) = (network(address), &self.limits);
-        let buckets = [
-            (Bucket::Failures(address), limits.auth_rate_limit_per_ip),
-            (Bucket::FailuresAt(address, account), limits.auth_rate_limit_per_account),
-        ];
-        self.begin(buckets, limits::seconds(limits.auth_rate_limit_window_seconds), now)
+    /// Starts a check of a secret of `account`, or of the server. Charge it if the secret is wrong.
+    pub fn guess(&self, from: Source, account: Option<String>, now: Timestamp) -> Result<Attempt> {
+        let (address, limits) = (network(from.address), &self.limits);
+        let of_address =
+            (!from.trusted).then_some((Bucket::Failures(address), limits.auth_rate_limit_per_ip));
+        let of_account = account
+            .map(|name| (Bucket::FailuresAt(address, name), limits.auth_rate_limit_per_account));
+        self.begin(
+            of_address.into_iter().chain(of_account),
+            limits::seconds(limits.auth_rate_limit_window_seconds),
+            now,
+        )
     }
 
     fn begin(

@@ -5,11 +5,13 @@ mod authority;
 mod claim;
 mod principal;
 mod sessions;
+mod sign_up;
 
 pub use self::{
-    attempts::Attempts,
+    attempts::{Attempts, Source},
     authority::{Authority, NONCE_MEMORY, replayed},
     claim::{Claim, Claims},
     principal::{Principal, not_custodial, unauthorized},
-    sessions::Sessions,
+    sessions::{Sessions, has_lapsed},
+    sign_up::{SignUpMode, SignUpRules},
 };

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    policy::{holds, reach},
+    policy::holds,
     store::{Bot, Db, Party, Token},
     wire::{
         error::{Code, Error, Result},
@@ -55,12 +55,24 @@ impl Principal {
         self.kind == TokenKind::Login
     }
 
+    pub(crate) fn is_plain_connector(&self) -> bool {
+        self.kind == TokenKind::Connector
+    }
+
+    /// Refuses a token that is for one Bot.
+    pub(crate) fn check_whole_account(&self) -> Result<()> {
+        let refusal = |_| {
+            Err(Code::Forbidden.because("this token is for one Bot, and that concerns them all"))
+        };
+        self.scope.map_or(Ok(()), refusal)
+    }
+
     pub(crate) fn speaks_for_person(&self) -> bool {
         holds::speaks_for_person(self.kind)
     }
 
     pub(crate) fn audience(&self) -> Audience {
-        if self.kind == TokenKind::Connector { Audience::Model } else { Audience::Program }
+        if self.is_plain_connector() { Audience::Model } else { Audience::Program }
     }
 
     /// The Bots that it covers, in any status, oldest first.
@@ -93,8 +105,8 @@ impl Principal {
         db.bot_named(name)?.filter(|bot| self.covers(bot.party())).ok_or_else(no_such_bot)
     }
 
-    /// Its live Bot `id`, or else its oldest, if the server holds that Bot's key.
-    pub(crate) fn custodial_bot(&self, db: &mut Db, id: Option<BotId>) -> Result<BotId> {
+    /// Its Bot `id`, or else its oldest, if the server holds that Bot's key.
+    pub(crate) fn custodial_bot(&self, db: &mut Db, id: Option<BotId>) -> Result<Bot> {
         let candidates = match id {
             Some(id) => db.find(id)?.filter(|bot| self.covers(bot.party())).into_iter().collect(),
             None => self
@@ -105,7 +117,7 @@ impl Principal {
         };
         for bot in candidates {
             if db.is_custodial(bot.id)? {
-                return reach::check_live(bot.status).map(|()| bot.id);
+                return Ok(bot);
             }
         }
         Err(not_custodial())

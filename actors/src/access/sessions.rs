@@ -7,9 +7,9 @@ use parking_lot::Mutex;
 
 use super::{Principal, unauthorized};
 use crate::{
-    policy::limits::DAY,
+    policy::limits::{DAY, Limits},
     services::Services,
-    store::{Commit, Observer},
+    store::{Commit, Observer, Token},
     wire::{error::Result, secret, status::TokenKind, time::Timestamp},
 };
 
@@ -50,11 +50,9 @@ impl Sessions {
     ) -> Result<Principal> {
         let revocations = *self.revocations.lock();
         let token = services.store.read(move |db| db.token_with(&fingerprint)).await?;
-        let token = token.filter(|token| token.revoked_at.is_none()).ok_or_else(unauthorized)?;
-        let idle = now.since(token.last_used_at.unwrap_or(token.created_at));
-        if token.kind == TokenKind::Login && idle >= DAY * services.limits.login_idle_days.get() {
-            return Err(unauthorized());
-        }
+        let is_live =
+            |token: &Token| token.revoked_at.is_none() && !has_lapsed(token, &services.limits, now);
+        let token = token.filter(is_live).ok_or_else(unauthorized)?;
 
         let principal = Principal::from(&token);
         // A store that cannot be written, as on a full disk, can still be read.
@@ -75,4 +73,10 @@ impl Observer for Sessions {
             self.recent.invalidate(&token.fingerprint);
         }
     }
+}
+
+/// Whether `token` is a login that has gone unused for too long. No other kind lapses.
+pub fn has_lapsed(token: &Token, limits: &Limits, now: Timestamp) -> bool {
+    let idle = now.since(token.last_used_at.unwrap_or(token.created_at));
+    token.kind == TokenKind::Login && idle >= DAY * limits.login_idle_days.get()
 }

@@ -4,7 +4,10 @@ use std::{path::PathBuf, sync::Arc};
 
 use super::chain::{Integrity, Tip};
 use crate::{
-    runtime::directory::{Answer, Entity, Request},
+    runtime::{
+        directory::{Answer, Entity, Request},
+        faults::Faults,
+    },
     store::{Page, Paged, Store, audit_log::AuditLog},
     wire::{
         error::Result,
@@ -20,11 +23,12 @@ const VERIFIED_RECORDS: u32 = 2_000;
 pub(super) struct Desk {
     pub log: PathBuf,
     pub store: Store,
+    pub faults: Faults,
 }
 
 pub(super) struct Auditor {
     log: AuditLog,
-    store: Store,
+    desk: Arc<Desk>,
     foreign_writes: i64,
     /// The result of the last full check. Our own appends leave it true.
     integrity: Option<Integrity>,
@@ -39,8 +43,8 @@ impl Entity for Auditor {
 
     async fn load((): (), desk: &Arc<Desk>) -> Result<Self> {
         let mut log = AuditLog::open(&desk.log)?;
-        let (store, foreign_writes) = (desk.store.clone(), log.foreign_writes()?);
-        Ok(Self { log, store, foreign_writes, integrity: None, checked: Some(Tip::default()) })
+        let (desk, foreign_writes) = (desk.clone(), log.foreign_writes()?);
+        Ok(Self { log, desk, foreign_writes, integrity: None, checked: Some(Tip::default()) })
     }
 }
 
@@ -52,7 +56,8 @@ impl Request<Auditor> for Append {
 
     async fn handle(self, auditor: &mut Auditor) -> Result<Answer<Option<Seq>>> {
         let since = auditor.log.outbox_seq()?;
-        let rows = auditor.store.read(move |db| db.outbox_after(since, APPENDED_BYTES)).await?;
+        let rows =
+            auditor.desk.store.read(move |db| db.outbox_after(since, APPENDED_BYTES)).await?;
         let Some(&(last, _)) = rows.last() else {
             return Ok(Answer::Now(None));
         };
@@ -62,8 +67,9 @@ impl Request<Auditor> for Append {
             let chain = lines.map(|line| tip.link(serde_json::from_str(line)?));
             log.extend(chain.collect::<Result<_>>()?, last)
         })?;
+        auditor.desk.faults.strike("audit, between its two files");
         // If this fails the rows stay, and the log's own progress keeps them from a second append.
-        let _ = auditor.store.commit(move |tx| tx.trim_outbox(last)).await;
+        let _ = auditor.desk.store.commit(move |tx| tx.trim_outbox(last)).await;
         Ok(Answer::Now(Some(last)))
     }
 }

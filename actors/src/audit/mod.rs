@@ -53,7 +53,7 @@ impl Audit {
         thread: &ArbiterHandle,
         faults: Faults,
     ) -> Arc<Self> {
-        let desk = Arc::new(Desk { log, store: services.store.clone() });
+        let desk = Arc::new(Desk { log, store: services.store.clone(), faults: faults.clone() });
         let (threads, clock) = (vec![thread.clone()], services.clock.clone());
         let auditor = Directory::new(desk, threads, std::num::NonZero::<u32>::MAX, clock, faults);
         let audit = Arc::new(Self { auditor, services });

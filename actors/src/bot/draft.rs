@@ -52,11 +52,11 @@ impl Request<BotActor> for Draft {
         let (actor, envelope) = if let Some(envelope) = envelope {
             (Actor::Bot(bot.id), envelope)
         } else {
-            let (kid, key) = bot.identity.signer.as_ref().ok_or_else(not_custodial)?;
+            let (kid, signer) = bot.identity.signer.as_ref().ok_or_else(not_custodial)?;
             let kind = EnvelopeType::MessageDraft;
             (
                 Actor::Custodian(bot.id),
-                Header::sign(kind, bot.id, Some(chat), &payload, (kid, key), now)?,
+                Header::sign(kind, bot.id, Some(chat), &payload, (kid, signer), now)?,
             )
         };
         let (verdict, trace) = (author.screen.payload(&payload), Trace::of(&payload));

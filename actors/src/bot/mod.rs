@@ -1,7 +1,8 @@
-//! The actor of one Bot. It holds the Bot's hourly budget, its recent nonces and its keys.
+//! The actor of one Bot. It holds the Bot's hourly budget, recent nonces, keys and presence.
 
 mod draft;
 mod nonces;
+mod presence;
 mod route;
 mod verify;
 
@@ -9,8 +10,13 @@ use std::{cell::RefCell, rc::Rc, sync::Arc, time::Duration};
 
 use ed25519_dalek::SigningKey;
 
-pub use self::{draft::Draft, route::Destination, verify::Verify};
-use self::{nonces::Nonces, route::Routes};
+pub use self::{
+    draft::Draft,
+    presence::{Signal, SpendSignal, WhoIsThinking},
+    route::Destination,
+    verify::Verify,
+};
+use self::{nonces::Nonces, presence::Presence, route::Routes};
 use crate::{
     access::not_custodial,
     conversation::ConversationActor,
@@ -40,6 +46,7 @@ pub struct BotActor {
     /// Shared with the lines in flight, which give back their share if they are refused.
     drafts: Rc<RefCell<Window>>,
     routes: Routes,
+    presence: Presence,
 }
 
 /// The part of a Bot that its owner can change.
@@ -83,6 +90,7 @@ impl Entity for BotActor {
             nonces: Nonces::new(nonces),
             drafts: Rc::new(Window::new(HOUR, drafts).into()),
             routes: Routes::default(),
+            presence: Presence::default(),
         })
     }
 }

@@ -5,20 +5,19 @@ use std::time::Duration;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Call;
 use crate::{
     policy::limits,
     services::Services,
     wire::{
         error::{Code, Error, Result},
-        id::OwnerId,
+        id::{ApprovalId, OwnerId},
         json::Fields,
-        secret::{self, Secret},
+        secret::{self, LEGIBLE, Secret},
         time::Timestamp,
     },
 };
 
-/// No `0`, `1`, `I` or `O`, which people mistake for each other.
-const ALPHABET: &[u8] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
 const LIFETIME: Duration = Duration::from_mins(5);
 
 /// What an owner is asked to confirm.
@@ -33,6 +32,11 @@ impl Summary {
     /// `action` is one sentence, in which no other owner's free text appears.
     pub fn new(action: impl Into<String>) -> Self {
         Self { action: action.into(), details: Fields::new() }
+    }
+
+    /// Asks only a plain connector to confirm. A login or a host has the person's word already.
+    pub fn for_models(self, cx: &Call) -> Option<Self> {
+        cx.caller.is_plain_connector().then_some(self)
     }
 
     /// Adds something that the owner should see.
@@ -85,7 +89,7 @@ async fn issue(
             return Err(Code::RateLimited.because(advice).retry_after(LIFETIME));
         }
         loop {
-            let code = Secret::drawn_from(ALPHABET, 6);
+            let code = Secret::drawn_from(LEGIBLE, 6);
             let fingerprint = secret::fingerprint(code.expose());
             if live.iter().all(|(taken, _)| *taken != fingerprint) {
                 tx.insert_code(owner, &fingerprint, &binding, now + LIFETIME)?;
@@ -125,4 +129,15 @@ async fn spend(services: &Services, owner: OwnerId, binding: String, code: &str)
         )))
     });
     spent.await
+}
+
+/// The refusal of something for which a model's word, even with a code, is not enough.
+pub fn owner_must_decide(base_url: &str, card: Option<ApprovalId>) -> Error {
+    let page = card.map_or_else(
+        || format!("{base_url}/ui"),
+        |card| format!("{base_url}/ui#/approvals/{card}"),
+    );
+    Code::OwnerMustDecide
+        .because("only the owner can do this, signed in; give them approve_url")
+        .with("approve_url", page)
 }

@@ -1,12 +1,15 @@
 //! What an operation knows of the call, and its way to the store and the actors.
 
-use std::{net::IpAddr, ops::Deref, sync::Arc};
+use std::{ops::Deref, sync::Arc};
+
+use parking_lot::Mutex;
 
 use super::Door;
 use crate::{
-    access::{Authority, Claim, Principal, unauthorized},
-    platform::Platform,
+    access::{Authority, Claim, Principal, Source, unauthorized},
+    platform::{Holder, Platform},
     policy::limits::Limits,
+    runtime::admission::Ticket,
     services::Services,
     store::{Db, Tx},
     wire::{envelope::Header, error::Result, fact::Actor, id::BotId, time::Timestamp},
@@ -15,9 +18,10 @@ use crate::{
 /// A request from anyone.
 pub struct Visit {
     pub platform: Arc<Platform>,
-    pub address: IpAddr,
+    pub source: Source,
     /// The origin for links, with no trailing slash.
     pub base_url: Arc<str>,
+    pub(super) ticket: Mutex<Option<Ticket<Holder>>>,
 }
 
 /// A request with a token.
@@ -71,6 +75,11 @@ impl Context for Call {
 impl Visit {
     pub fn services(&self) -> &Services {
         &self.platform.services
+    }
+
+    /// Stops counting as a request in progress, for one that now counts as a listener.
+    pub fn stand_aside(&self) {
+        self.ticket.lock().take();
     }
 
     pub fn now(&self) -> Timestamp {

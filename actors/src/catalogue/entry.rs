@@ -1,6 +1,9 @@
 //! An operation with its types erased, and the steps that lead up to it.
 
-use std::{collections::HashSet, net::IpAddr, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
 use bytes::Bytes;
 use futures_util::future::BoxFuture;
@@ -9,18 +12,22 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{
-    Door, Operation, Spec, Summary, Visit, confirm,
+    Door, Operation, Spec, Summary, Visit,
+    confirm::{self, owner_must_decide},
     context::{Context, Credentials},
     signed,
 };
 use crate::{
-    access::{Authority, Claim, Principal},
+    access::{Authority, Claim, Principal, Source},
     platform::{Holder, Platform},
     store::Party,
     wire::{
         canonical,
         error::{Code, Error, Result},
+        id::ConversationId,
+        input::Text,
         json::{self, Fields},
+        status::Decisions,
         untrusted,
     },
 };
@@ -32,8 +39,8 @@ pub struct Invocation {
     pub door: Door,
     /// The holder of its token, unless the operation is public.
     pub caller: Option<Principal>,
-    /// The client's address.
-    pub address: IpAddr,
+    /// Where it came from.
+    pub source: Source,
     /// The origin for links, with no trailing slash.
     pub base_url: Arc<str>,
     /// Path and query values. They win over the body's.
@@ -44,7 +51,7 @@ pub struct Invocation {
     pub raw_body: Bytes,
 }
 
-type Run = fn(&'static Entry, Arc<Platform>, Invocation) -> BoxFuture<'static, Result<String>>;
+type Run = fn(&'static Entry, Visit, Invocation) -> BoxFuture<'static, Result<String>>;
 
 /// One operation in the catalogue.
 pub struct Entry {
@@ -72,14 +79,14 @@ impl Entry {
             input_schema: input_schema::<O>,
             output_schema: SchemaGenerator::subschema_for::<O::Output>,
             arguments: properties.into_iter().flat_map(Fields::keys).cloned().collect(),
-            run: |entry, platform, invocation| Box::pin(run::<O>(entry, platform, invocation)),
+            run: |entry, visit, invocation| Box::pin(run::<O>(entry, visit, invocation)),
         }
     }
 
     /// A digest of the call. The order of keys, and keys that mean nothing, do not count.
     fn digest(&self, caller: &Principal, fields: &Fields, key: Option<&Value>) -> Result<String> {
         let known = fields.iter().filter(|(name, _)| self.arguments.contains(*name));
-        let known: std::collections::BTreeMap<_, _> = known.collect();
+        let known: BTreeMap<_, _> = known.collect();
         canonical::digest(&(self.spec.name, caller.scope, known, key))
     }
 }
@@ -89,7 +96,7 @@ fn input_schema<O: Operation>(generator: &mut SchemaGenerator) -> Schema {
     let properties =
         schema.ensure_object().entry("properties").or_insert_with(|| Fields::new().into());
     if O::SPEC.idempotent {
-        let mut key = <Option<crate::wire::input::Text<8, 128>>>::json_schema(generator);
+        let mut key = <Option<Text<8, 128>>>::json_schema(generator);
         let purpose =
             "Makes a retry safe: for a day, the same call with this key gets the first answer.";
         key.insert("description".to_owned(), purpose.into());
@@ -108,33 +115,32 @@ impl Platform {
         if let Some(caller) = &invocation.caller {
             entry.spec.admit(invocation.door, caller)?;
         }
-        let holder = invocation
-            .caller
-            .map_or(Holder::Address(invocation.address), |caller| Holder::Owner(caller.owner));
-        let ticket = self.requests.admit(holder)?;
-        let work = (entry.run)(entry, self.clone(), invocation);
+        let holder =
+            invocation.caller.map_or(Holder::Address(invocation.source.address), |caller| {
+                Holder::Owner(caller.owner)
+            });
+        let visit = Visit {
+            platform: self.clone(),
+            source: invocation.source,
+            base_url: invocation.base_url.clone(),
+            ticket: Some(self.requests.admit(holder)?).into(),
+        };
+        let work = (entry.run)(entry, visit, invocation);
+        // A wait ends when its client goes away. Anything else runs to its end on a task of its
+        // own, and holds its ticket until then, whatever its client does.
         if entry.spec.waits {
-            // It is counted as a listener while it waits, and ends when its client goes away.
-            drop(ticket);
-            return work.await;
-        }
-        // On a task of its own it runs to its end, and holds its ticket, whatever its client does.
-        let task = tokio::spawn(async move {
-            let _ticket = ticket;
             work.await
-        });
-        task.await.map_err(Error::internal)?
+        } else {
+            tokio::spawn(work).await.map_err(Error::internal)?
+        }
     }
 }
 
-async fn run<O: Operation>(
-    entry: &Entry,
-    platform: Arc<Platform>,
-    invocation: Invocation,
-) -> Result<String> {
-    let Invocation { door, caller, address, base_url, params, body, raw_body } = invocation;
+async fn run<O: Operation>(entry: &Entry, visit: Visit, invocation: Invocation) -> Result<String> {
+    let Invocation { door, caller, params, body, raw_body, .. } = invocation;
+    let platform = visit.platform.clone();
     platform.timer.catch_up(&platform.services).await;
-    let visit = Visit { platform: platform.clone(), address, base_url };
+
     let Some(caller) = caller else {
         let input =
             json::decode::<O>(&merge(json::fields("body", body)?, params), Code::InvalidRequest)?;
@@ -151,15 +157,16 @@ async fn run<O: Operation>(
     let authority = Authority::of(&caller, Some(&header));
     let outcome = async {
         let chat = params.get("conversation_id").and_then(Value::as_str);
-        header.check_chat(chat.and_then(crate::wire::id::ConversationId::parse))?;
-        credentials.envelope = Some(header);
+        header.check_chat(chat.and_then(ConversationId::parse))?;
+        credentials.envelope = Some(header.clone());
         call::<O>(entry, visit, credentials, merge(json::fields("payload", payload)?, params)).await
     };
-    let outcome = outcome.await;
-    if outcome.is_err() {
-        platform.services.store.commit(move |tx| authority.spend_nonce(tx)).await?;
+    match outcome.await {
+        Err(refusal) => {
+            Box::pin(signed::refused(&platform, signer, header, authority, refusal)).await
+        }
+        answer => answer,
     }
-    outcome
 }
 
 fn merge(mut fields: Fields, params: Fields) -> Fields {
@@ -191,14 +198,26 @@ async fn call<O: Operation>(
         first_answer = platform.services.store.read(move |db| claim.recall(db, now)).await?;
     }
     let input: O = json::decode(&fields, Code::InvalidRequest)?;
+    let base_url = visit.base_url.clone();
     let cx = O::Context::new(visit, Some(credentials))?;
 
-    if O::SPEC.two_step && door == Door::Mcp {
+    if input.widens() && caller.is_plain_connector() {
+        let owner = platform.services.store.read(move |db| db.get(caller.owner)).await?;
+        if owner.decisions == Decisions::Console {
+            return Err(owner_must_decide(&base_url, None));
+        }
+    }
+
+    if O::SPEC.two_step && (door == Door::Mcp || caller.is_plain_connector()) {
         let summary = match first_answer {
             Some(_) => Some(Summary::new("Repeat the answer to a call that is already done.")),
             None => input.summary(&cx).await?,
         };
         if let Some(summary) = summary {
+            // A REST client would take a challenge for success.
+            if door == Door::Rest {
+                return Err(owner_must_decide(&base_url, None));
+            }
             let binding = entry.digest(&caller, &fields, key.as_ref())?;
             if let Some(challenge) =
                 confirm::challenge(&platform.services, caller.owner, binding, code, summary).await?

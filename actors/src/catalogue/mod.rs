@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
-    confirm::Summary,
+    confirm::{Summary, owner_must_decide},
     context::{Call, Scope, Visit},
     entry::{Entry, Invocation},
     spec::{Door, Effect, Method, Route, Spec},
@@ -30,6 +30,11 @@ pub trait Operation: DeserializeOwned + JsonSchema + Send + Sync + 'static {
 
     /// Does the work.
     fn run(self, cx: &Self::Context) -> impl Future<Output = Result<Self::Output>> + Send;
+
+    /// Whether this call [widens](Spec::widens) what others may see or do.
+    fn widens(&self) -> bool {
+        Self::SPEC.widens
+    }
 
     /// For a [two-step](Spec::two_step) tool: what the owner is asked to confirm, or `None` if
     /// this call needs no confirming. It refuses what `run` would, so that nobody types a code

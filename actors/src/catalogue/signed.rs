@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use crate::{
+    access::Authority,
     bot::Verify,
     platform::Platform,
-    store::Party,
+    store::{Party, Tx},
     wire::{
         envelope::{EnvelopeType, Header, Unverified},
         error::{Code, Error, Result},
@@ -48,16 +49,40 @@ async fn reject<T: Send + 'static>(
     refusal: Error,
 ) -> Result<T> {
     let record = platform.services.store.commit(move |tx| {
-        // A message may quote the input, so the log gets only the name of the field.
-        let reason = refusal.message().split(':').next().unwrap_or_default();
-        let fact = Fact::SignatureRejected {
-            code: refusal.code(),
-            reason,
-            kind,
-            envelope_id: envelope_id.as_deref(),
-        };
-        tx.audit(Actor::Bot(signer.bot), signer.bot, &[signer.owner], &fact)?;
+        record(tx, signer, kind, envelope_id.as_deref(), &refusal)?;
         Err(tx.keep(refusal.clone()))
     });
     record.await
+}
+
+/// Spends the nonce of a verified envelope whose operation was refused. The transaction may have
+/// found a key revoked or a nonce spent that the Bot's actor did not know of.
+pub(super) async fn refused(
+    platform: &Platform,
+    signer: Party,
+    header: Header,
+    authority: Authority,
+    refusal: Error,
+) -> Result<String> {
+    let spent = platform.services.store.commit(move |tx| {
+        authority.spend_nonce(tx)?;
+        if matches!(refusal.code(), Code::InvalidSignature | Code::ReplayDetected) {
+            record(tx, signer, header.kind, Some(&header.id), &refusal)?;
+        }
+        Err(tx.keep(refusal.clone()))
+    });
+    spent.await
+}
+
+fn record(
+    tx: &mut Tx<'_>,
+    signer: Party,
+    kind: EnvelopeType,
+    envelope_id: Option<&str>,
+    refusal: &Error,
+) -> Result<()> {
+    // A message may quote the input, so the log gets only the name of the field.
+    let reason = refusal.message().split(':').next().unwrap_or_default();
+    let fact = Fact::SignatureRejected { code: refusal.code(), reason, kind, envelope_id };
+    tx.audit(Actor::Bot(signer.bot), signer.bot, &[signer.owner], &fact)
 }

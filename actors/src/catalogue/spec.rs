@@ -78,6 +78,8 @@ pub struct Spec {
     /// Whether its route takes a Bot token.
     pub for_bots: bool,
     pub(super) waits: bool,
+    pub(super) widens: bool,
+    account_wide: bool,
 }
 
 impl Spec {
@@ -93,6 +95,8 @@ impl Spec {
             for_connectors: false,
             for_bots: false,
             waits: false,
+            widens: false,
+            account_wide: false,
         }
     }
 
@@ -124,6 +128,20 @@ impl Spec {
     /// Its change must record the call's claim.
     pub(crate) const fn idempotent(self) -> Self {
         Self { idempotent: true, ..self }
+    }
+
+    /// It concerns all of an owner's Bots, so a token for one Bot may not call it.
+    pub(crate) const fn account_wide(self) -> Self {
+        Self { account_wide: true, ..self }
+    }
+
+    /// It lets others see or do more, so an owner can keep it from their plain connectors.
+    pub(crate) const fn widens(self) -> Self {
+        Self { widens: true, ..self }
+    }
+
+    pub(crate) const fn also_connectors(self) -> Self {
+        Self { for_connectors: true, ..self }
     }
 
     pub(crate) const fn also_bots(self) -> Self {
@@ -159,6 +177,7 @@ impl Spec {
                 Err(Code::ConnectorTokenRestForbidden
                     .because("a connector token cannot use this route; use the tools at /mcp"))
             }
+            _ if self.account_wide => caller.check_whole_account(),
             _ => Ok(()),
         }
     }

@@ -154,20 +154,28 @@ impl Post {
             recipient: state.chat.other(sender.bot).bot,
             chat: state.stored.then_some(state.chat.id),
         };
-        let store = &services.store;
+        let (store, authority) = (&services.store, self.line.authority);
         match objection {
             Objection::Pace(refusal) => Err(refusal),
             Objection::Blocked(blocked) => {
-                store.commit(move |tx| attempted.block(tx, "text", &blocked)).await
+                store
+                    .commit(move |tx| {
+                        authority.exercise(tx, |tx| attempted.block(tx, "text", &blocked))
+                    })
+                    .await
             }
             _ if self.freshness == Freshness::Cached => Err(Error::stale()),
             Objection::State(refusal) => Err(refusal),
-            Objection::Denied(denial) => store.commit(move |tx| attempted.deny(tx, denial)).await,
+            Objection::Denied(denial) => {
+                store
+                    .commit(move |tx| authority.exercise(tx, |tx| attempted.deny(tx, denial)))
+                    .await
+            }
             Objection::Loop => {
                 let (chat, link) = (state.chat.clone(), state.sides(sender.bot).0.link.clone());
                 let pause = move |tx: &mut Tx<'_>| {
                     confirm(tx, &chat, sender.bot, &link)?;
-                    self.line.authority.exercise(tx, |tx| chats::pause(tx, chat.clone()))
+                    authority.exercise(tx, |tx| chats::pause(tx, chat.clone()))
                 };
                 store.commit(pause).await.and(Err(reach::paused()))
             }
@@ -223,6 +231,7 @@ impl Accepted {
             findings,
             created_at: now,
             delivered_at: None,
+            reported: false,
         };
         let delivery = (link.auto_approve && holds::is_clean(&message.findings))
             .then(|| {
@@ -287,7 +296,7 @@ impl Accepted {
             conversation_id: message.conversation_id,
             envelope_id: &line.envelope.id,
             payload_sha256: &line.envelope.payload_sha256,
-            sig: line.envelope.sig.as_ref().map(|sig| &sig.0),
+            sig: line.envelope.signature(),
             risk_flags: &message.findings.flagged,
             approval_id: message.approval_id,
             typed_by_owner: message.marks.typed_by_owner,

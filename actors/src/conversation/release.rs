@@ -6,15 +6,16 @@ use serde::{Deserialize, Serialize};
 use super::{ConversationActor, confirm};
 use crate::{
     access::{Authority, Claim},
-    effects::cards::{self, Detail, Verdict},
+    effects::cards::{self, Verdict},
     outbound::{Author, Delivery},
     policy::{reach, screen::Screen},
     runtime::directory::{Answer, Request},
     store::Message,
     wire::{
         error::{Error, Result},
+        event::DecisionDetail,
         id::MessageId,
-        input::present,
+        input::Patch,
         json::Fields,
         line::{LineText, Payload},
         views::Decided,
@@ -36,9 +37,8 @@ pub struct Release {
 pub struct Edit {
     text: LineText,
     /// Null removes the draft's data.
-    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
-    #[expect(clippy::option_option, reason = "absent keeps, and null removes")]
-    structured: Option<Option<Fields>>,
+    #[serde(default, skip_serializing_if = "Patch::is_kept")]
+    structured: Patch<Fields>,
     expects_reply: Option<bool>,
 }
 
@@ -46,7 +46,8 @@ impl Edit {
     /// The owner wrote these words, so only what may never leave is refused.
     fn apply(self, message: &mut Message) -> Result<()> {
         let draft = &message.payload;
-        let structured = self.structured.unwrap_or_else(|| draft.structured.clone());
+        let mut structured = draft.structured.clone();
+        self.structured.apply(&mut structured);
         let edited =
             Payload::new(self.text, structured, self.expects_reply.or(Some(draft.expects_reply)))?;
         let findings = Screen::default().payload(&edited);
@@ -82,6 +83,10 @@ impl Request<ConversationActor> for Release {
         link.covers(true, now)?;
         if let Some(edit) = self.edit.take() {
             edit.apply(&mut message)?;
+            // The intent's text leaves with the initiator's first line, edited or not.
+            let carries_intent = message.sender_bot == chat.initiator_bot && !chat.initiator_spoke;
+            message.findings.injection |= carries_intent
+                && author.screen.intent(&chat.intent).is_ok_and(|found| found.injection);
         }
         let delivery =
             Delivery::prepare(&services.platform_key, &chat, &author, &mut message, now)?;
@@ -101,7 +106,7 @@ impl Request<ConversationActor> for Release {
                     tx,
                     card.clone(),
                     &self.verdict,
-                    Detail::Delivered(message.content()),
+                    Some(DecisionDetail::DeliveredPayload(message.content())),
                 )?;
 
                 let decided =

@@ -18,7 +18,6 @@ use crate::{
         id::{BotId, ConversationId},
         line::Findings,
         name::Handle,
-        status::BotStatus,
         time::Timestamp,
     },
 };
@@ -112,20 +111,18 @@ impl State {
             return Err(Objection::Denied(Denial::NoRelationship));
         }
         reach::check_live(own.link.sender).map_err(Objection::State)?;
-        if own.link.recipient == BotStatus::Revoked {
-            reach::check_live(own.link.recipient).map_err(Objection::State)?;
-        }
+        reach::check_not_removed(own.link.recipient).map_err(Objection::State)?;
         reach::check_open(status).map_err(Objection::State)?;
         reach::check_live(own.link.recipient).map_err(Objection::State)?;
         own.link.covers(invited, now).map_err(Objection::Denied)?;
 
         if own.drafts.wait(limits.drafts_per_chat_per_minute, now).is_some() {
             let limit = limits.drafts_per_chat_per_minute;
-            return Err(too_fast(format!("{limit} lines a minute in one conversation"), MINUTE));
+            return Err(too_fast(&format!("{limit} lines a minute in one conversation"), MINUTE));
         }
         if !line.within_budget {
             let limit = limits.drafts_per_bot_per_hour;
-            return Err(too_fast(format!("{limit} lines an hour"), Duration::from_hours(1)));
+            return Err(too_fast(&format!("{limit} lines an hour"), Duration::from_hours(1)));
         }
         if !line.marks.typed_by_owner && own.history.loops_with(line.trace) {
             return Err(Objection::Loop);
@@ -153,7 +150,7 @@ impl State {
     }
 }
 
-fn too_fast(limit: String, wait: Duration) -> Objection {
+fn too_fast(limit: &str, wait: Duration) -> Objection {
     let advice = format!("a Bot may draft {limit}; wait before sending more");
     Objection::Pace(Code::RateLimited.because(advice).retry_after(wait))
 }

@@ -1,6 +1,7 @@
 //! The key that seals everything else, with AES-256-GCM.
 
 use std::{
+    fmt::Display,
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
@@ -92,13 +93,13 @@ impl MasterKey {
     }
 
     /// Seals the key `kid` of `holder`.
-    pub fn seal_key(&self, holder: impl ToString, kid: &str, key: &SigningKey) -> Result<Vec<u8>> {
-        self.seal(&format!("{}:{kid}", holder.to_string()), key.as_bytes())
+    pub fn seal_key(&self, holder: impl Display, kid: &str, key: &SigningKey) -> Result<Vec<u8>> {
+        self.seal(&format!("{holder}:{kid}"), key.as_bytes())
     }
 
     /// Opens the key `kid` of `holder`.
-    pub fn open_key(&self, holder: impl ToString, kid: &str, sealed: &[u8]) -> Result<SigningKey> {
-        let bytes = self.open(&format!("{}:{kid}", holder.to_string()), sealed)?;
+    pub fn open_key(&self, holder: impl Display, kid: &str, sealed: &[u8]) -> Result<SigningKey> {
+        let bytes = self.open(&format!("{holder}:{kid}"), sealed)?;
         SigningKey::try_from(&bytes[..]).map_err(Error::internal)
     }
 }

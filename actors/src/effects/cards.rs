@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::friendships;
+use super::{friendships, grant_requests, notices};
 use crate::{
     policy::holds,
     store::{Card, Party, Tx},
     wire::{
         error::{Code, Result},
-        event::{CardSubject, Event},
+        event::{CardSubject, DecisionDetail, Event},
         fact::{Actor, Fact},
         id::{ApprovalId, ConversationId},
         line::{Findings, Payload},
@@ -42,14 +42,6 @@ impl Verdict {
     };
 }
 
-/// What the drafting Bot is told besides the decision.
-#[derive(Debug, Clone, Copy)]
-pub enum Detail<'a> {
-    Nothing,
-    Delivered(&'a Payload),
-    InviteUrl(Option<&'a str>),
-}
-
 /// A pending card that is not yet stored.
 pub fn draw(
     party: Party,
@@ -69,6 +61,7 @@ pub fn draw(
         status: CardStatus::Pending,
         decision: None,
         decided_via: None,
+        held_back: false,
         findings,
         created_at: now,
         decided_at: None,
@@ -80,6 +73,7 @@ pub fn draw(
 /// Puts a card before its owner.
 pub fn raise(tx: &mut Tx<'_>, mut card: Card) -> Result<ApprovalId> {
     card.seq = tx.next_seq();
+    card.held_back = notices::announce(tx, &card)?;
     tx.insert(&card)?;
     Ok(card.id)
 }
@@ -87,7 +81,15 @@ pub fn raise(tx: &mut Tx<'_>, mut card: Card) -> Result<ApprovalId> {
 /// Stores a card that a standing permission has answered, so nobody is asked.
 pub fn wave_through(tx: &mut Tx<'_>, mut card: Card, delivered: &Payload) -> Result<()> {
     card.seq = tx.next_seq();
-    announce(tx, &mut card, &Verdict::AUTOMATIC, Detail::Delivered(delivered))?;
+    record(tx, &mut card, &Verdict::AUTOMATIC)?;
+    tell(
+        tx,
+        &card,
+        Decision::Approved.as_str(),
+        None,
+        None,
+        Some(DecisionDetail::DeliveredPayload(delivered)),
+    )?;
     tx.insert(&card)
 }
 
@@ -100,18 +102,25 @@ pub fn check_pending(card: &Card, now: Timestamp) -> Result<()> {
     }
 }
 
-/// Records an owner's decision. The caller acts on the card's subject.
+/// Records an owner's decision and tells the Bot that asked. The caller acts on the card's subject.
 pub fn decide(
     tx: &mut Tx<'_>,
     mut card: Card,
     verdict: &Verdict,
-    detail: Detail<'_>,
+    detail: Option<DecisionDetail<'_>>,
 ) -> Result<()> {
-    announce(tx, &mut card, verdict, detail)?;
+    record(tx, &mut card, verdict)?;
+    tell(tx, &card, verdict.decision.as_str(), None, verdict.note_to_bot.as_deref(), detail)?;
     tx.update(&card)
 }
 
-fn announce(tx: &mut Tx<'_>, card: &mut Card, verdict: &Verdict, detail: Detail<'_>) -> Result<()> {
+/// Records an approval after which another card asks another owner, so there is nothing to tell.
+pub fn pass_on(tx: &mut Tx<'_>, mut card: Card, verdict: &Verdict) -> Result<()> {
+    record(tx, &mut card, verdict)?;
+    tx.update(&card)
+}
+
+fn record(tx: &mut Tx<'_>, card: &mut Card, verdict: &Verdict) -> Result<()> {
     let Verdict { decision, via, actor, .. } = *verdict;
     let (kind, note_to_bot) = (card.subject.kind(), verdict.note_to_bot.as_deref());
     let approved = decision != Decision::Rejected;
@@ -128,22 +137,41 @@ fn announce(tx: &mut Tx<'_>, card: &mut Card, verdict: &Verdict, detail: Detail<
         known_risk_approved: approved && !holds::is_clean(&card.findings),
         note_to_bot,
     };
-    tx.audit(actor, card.id, &[card.owner_id], &fact)?;
-    let event = Event::ApprovalDecided {
-        approval_id: card.id,
-        kind,
-        decision: decision.as_str(),
-        reason: None,
-        subject: card.subject,
-        note_to_bot,
-        delivered_payload: if let Detail::Delivered(payload) = detail {
-            Some(payload)
-        } else {
-            None
+    tx.audit(actor, card.id, &[card.owner_id], &fact)
+}
+
+/// Tells the Bot that raised `card` how it ended.
+fn tell(
+    tx: &mut Tx<'_>,
+    card: &Card,
+    decision: &'static str,
+    reason: Option<CancelReason>,
+    note_to_bot: Option<&str>,
+    mut detail: Option<DecisionDetail<'_>>,
+) -> Result<()> {
+    let (mut asker, mut approval_id, mut subject) = (card.party(), card.id, card.subject);
+    // A request for a capability passes two owners' cards, and its Bot knows only the first.
+    if let CardSubject::GrantRequest(id) = card.subject {
+        let request = tx.get(id)?;
+        (asker, approval_id) = (tx.get(request.grantee_bot)?.party(), request.first_card);
+        subject = CardSubject::Relationship(request.relationship_id);
+        detail = Some(DecisionDetail::Capability(request.capability));
+    }
+    let reason =
+        reason.map(|reason| if asker == card.party() { reason } else { reason.for_peer() });
+    let (kind, subject) = (card.subject.kind(), Some(subject));
+    tx.emit(
+        asker,
+        &Event::ApprovalDecided {
+            approval_id,
+            kind,
+            decision,
+            reason,
+            subject,
+            note_to_bot,
+            detail,
         },
-        url: if let Detail::InviteUrl(url) = detail { Some(url) } else { None },
-    };
-    tx.emit(card.party(), &event)
+    )
 }
 
 /// Ends a card whose owner did not answer in time.
@@ -152,8 +180,9 @@ pub fn expire(tx: &mut Tx<'_>, card: Card) -> Result<()> {
         Fact::ApprovalExpired { kind: card.subject.kind(), subject_id: card.subject.to_string() };
     tx.audit(Actor::Platform, card.id, &[card.owner_id], &fact)?;
     if let Some(conversation_id) = card.conversation_id {
-        let (peer, own) = (tx.get(conversation_id)?.other(card.bot_id), card.bot_id);
-        if tx.last_speaker(conversation_id)?.is_some_and(|speaker| speaker != own) {
+        let chat = tx.get(conversation_id)?;
+        let peer = chat.other(card.bot_id);
+        if chat.last_speaker == Some(peer.bot) {
             tx.emit(
                 peer,
                 &Event::ConversationNoResponse { conversation_id, trust: Trust::Platform },
@@ -163,8 +192,9 @@ pub fn expire(tx: &mut Tx<'_>, card: Card) -> Result<()> {
     abandon(tx, card, None)
 }
 
-/// Ends a card whose subject has fallen away.
+/// Ends a card whose subject has fallen away. Only the owner who blocks is told of a block.
 pub fn cancel(tx: &mut Tx<'_>, card: Card, reason: CancelReason, actor: Actor) -> Result<()> {
+    let reason = if actor.owner() == Some(card.owner_id) { reason } else { reason.for_peer() };
     let (kind, subject_id) = (card.subject.kind(), card.subject.to_string());
     tx.audit(
         actor,
@@ -191,19 +221,13 @@ fn abandon(tx: &mut Tx<'_>, mut card: Card, reason: Option<CancelReason>) -> Res
     card.decision = reason.map(|reason| reason.to_string());
     (card.decided_at, card.due_at) = (Some(tx.now()), None);
     tx.update(&card)?;
-    let event = Event::ApprovalDecided {
-        approval_id: card.id,
-        kind: card.subject.kind(),
-        decision: card.status.as_str(),
-        reason,
-        subject: card.subject,
-        note_to_bot: None,
-        delivered_payload: None,
-        url: None,
-    };
-    tx.emit(card.party(), &event)?;
+    if reason != Some(CancelReason::MemberRevoked) {
+        tell(tx, &card, card.status.as_str(), reason, None, None)?;
+    }
+    notices::report_unseen(tx, &card, reason)?;
 
     match card.subject {
+        CardSubject::GrantRequest(_) => Ok(()),
         CardSubject::Message(id) => {
             let status =
                 if reason.is_some() { MessageStatus::Cancelled } else { MessageStatus::Expired };
@@ -223,4 +247,26 @@ fn abandon(tx: &mut Tx<'_>, mut card: Card, reason: Option<CancelReason>) -> Res
             _ => Ok(()),
         },
     }
+}
+
+/// Cancels every card that `bot` has raised, whichever owner it is before.
+pub fn cancel_raised_by(
+    tx: &mut Tx<'_>,
+    bot: Party,
+    reason: CancelReason,
+    actor: Actor,
+) -> Result<()> {
+    for card in tx.pending_cards_of(bot.owner, Some(bot.bot))? {
+        if !matches!(card.subject, CardSubject::GrantRequest(_)) {
+            cancel(tx, card, reason, actor)?;
+        }
+    }
+    let now = tx.now();
+    for friendship in tx.friendships_of(bot.bot)? {
+        let mut own = grant_requests::waiting(tx, friendship.id, now)?
+            .into_iter()
+            .filter(|(request, _)| request.grantee_bot == bot.bot);
+        own.try_for_each(|(_, card)| cancel(tx, card, reason, actor))?;
+    }
+    Ok(())
 }

@@ -14,9 +14,9 @@ use crate::{
     wire::{
         envelope::{EnvelopeType, Header},
         error::{Code, Result},
-        event::{Event, Stated},
+        event::{Closing, Event, Farewell, Stated},
         fact::{Actor, Fact},
-        id::{ConversationId, MessageId, RelationshipId},
+        id::{BotId, ConversationId, MessageId, RelationshipId},
         intent::Intent,
         status::{CancelReason, ChatStatus, MessageStatus, Outcome},
         time::Timestamp,
@@ -51,10 +51,16 @@ impl Opening {
             intent: self.intent,
             status: ChatStatus::Open,
             outcome: None,
+            closing_summary: None,
+            closed_by: None,
+            summary_shared: false,
+            initiator_stopped: false,
+            peer_stopped: false,
             announced: false,
             initiator_spoke: false,
             peer_spoke: false,
             turns: 0,
+            last_speaker: None,
             revision: 0,
             created_at: now,
             updated_at: now,
@@ -93,13 +99,17 @@ pub fn open(
         message_id: None,
         categories: &[],
     };
-    let created = Fact::ConversationCreated {
-        peer: chat.peer_bot,
-        intent: chat.intent.kind,
-        envelope_id: &envelope.id,
-        sig: envelope.sig.as_ref().map(|sig| &sig.0),
-    };
-    [decision, created].iter().try_for_each(|fact| tx.audit(actor, chat.id, &chat.owners(), fact))
+    tx.audit(actor, chat.id, &chat.owners(), &decision)?;
+    chat.parties().try_for_each(|reader| {
+        let envelope = (reader == chat.initiator()).then_some(envelope);
+        let created = Fact::ConversationCreated {
+            peer: chat.peer_bot,
+            intent: chat.intent.kind,
+            envelope_id: envelope.map(|envelope| &*envelope.id),
+            sig: envelope.and_then(Header::signature),
+        };
+        tx.audit(actor, chat.id, &[reader.owner], &created)
+    })
 }
 
 /// Tells the peer of a chat.
@@ -110,65 +120,118 @@ pub fn announce(tx: &mut Tx<'_>, chat: &Conversation) -> Result<()> {
 }
 
 /// Stops two Bots that are going in circles.
-pub fn pause(tx: &mut Tx<'_>, mut chat: Conversation) -> Result<()> {
-    let (status, reason) = (ChatStatus::PausedLoop, "loop_detected");
+pub fn pause(tx: &mut Tx<'_>, chat: Conversation) -> Result<()> {
+    hold(tx, chat, ChatStatus::PausedLoop, "loop_detected")
+}
+
+/// Pauses a chat because `bot` has been stopped.
+pub fn pause_for_stop(tx: &mut Tx<'_>, mut chat: Conversation, bot: BotId) -> Result<()> {
+    *chat.stopped(bot) = true;
+    if chat.status == ChatStatus::PausedStop {
+        return tx.update(&chat);
+    }
+    hold(tx, chat, ChatStatus::PausedStop, "emergency_stop")
+}
+
+fn hold(
+    tx: &mut Tx<'_>,
+    mut chat: Conversation,
+    status: ChatStatus,
+    reason: &'static str,
+) -> Result<()> {
     chat.status = status;
+    let fact = Fact::ConversationPaused { status, reason, turn_count: chat.turns };
+    save(tx, &mut chat, Actor::Platform, &fact)?;
     let event = Event::ConversationPaused {
         conversation_id: chat.id,
         status,
         reason,
         trust: Trust::Platform,
     };
-    let fact = Fact::ConversationPaused { status, reason, turn_count: chat.turns };
-    change(tx, &mut chat, Actor::Platform, &fact, &event)
+    chat.parties().try_for_each(|party| tx.emit(party, &event))
 }
 
-/// Lifts a pause.
-pub fn resume(tx: &mut Tx<'_>, chat: &mut Conversation, actor: Actor) -> Result<()> {
+/// Lifts a pause on the word of the owner of `bot`. One that the other side's stop holds stays.
+pub fn resume(tx: &mut Tx<'_>, chat: &mut Conversation, bot: BotId, actor: Actor) -> Result<()> {
+    *chat.stopped(bot) = false;
+    if chat.initiator_stopped || chat.peer_stopped {
+        return tx.update(chat);
+    }
     let fact = Fact::ConversationExtended { resumed_from: chat.status };
     chat.status = ChatStatus::Open;
+    save(tx, chat, actor, &fact)?;
     let event = Event::ConversationResumed {
         conversation_id: chat.id,
         max_turns: (),
         trust: Trust::Platform,
     };
-    change(tx, chat, actor, &fact, &event)
+    chat.parties().try_for_each(|party| tx.emit(party, &event))
+}
+
+/// Why a chat ends.
+#[derive(Debug, Clone)]
+pub enum Ending {
+    Expired,
+    /// The friendship ended, for this reason.
+    Unfriended(CancelReason),
+    /// The side of `bot` closed it. The other side reads `summary` only if it is `shared`.
+    Closed {
+        bot: BotId,
+        outcome: Outcome,
+        summary: Option<String>,
+        shared: bool,
+    },
 }
 
 /// Ends a chat, and cancels both sides' drafts in it.
-pub fn close(
-    tx: &mut Tx<'_>,
-    id: ConversationId,
-    outcome: Outcome,
-    reason: CancelReason,
-    actor: Actor,
-) -> Result<()> {
+pub fn close(tx: &mut Tx<'_>, id: ConversationId, ending: &Ending, actor: Actor) -> Result<()> {
+    let (outcome, reason) = match *ending {
+        Ending::Expired => (Outcome::Expired, CancelReason::ConversationExpired),
+        Ending::Unfriended(reason) => (Outcome::Revoked, reason),
+        Ending::Closed { outcome, .. } => (outcome, CancelReason::ConversationClosed),
+    };
     for card in tx.pending_cards_in(id)? {
         cards::cancel(tx, card, reason, actor)?;
     }
     let mut chat = tx.get(id)?;
     (chat.status, chat.outcome, chat.due_at) = (ChatStatus::Closed, Some(outcome), None);
-    let event = Event::ConversationClosed {
-        conversation_id: id,
-        outcome,
-        summary: (),
-        trust: Trust::Platform,
-    };
-    change(tx, &mut chat, actor, &Fact::ConversationClosed { outcome }, &event)
+    let mut shared_summary = None;
+    if let Ending::Closed { bot, summary, shared, .. } = ending {
+        (chat.closed_by, chat.closing_summary, chat.summary_shared) =
+            (Some(*bot), summary.clone(), *shared);
+        shared_summary = summary.as_deref().filter(|_| *shared);
+    }
+    save(tx, &mut chat, actor, &Fact::ConversationClosed { outcome, summary: shared_summary })?;
+    chat.parties().try_for_each(|party| {
+        let closing = match chat.closed_by {
+            Some(_) => Closing::ByParty(Farewell { summary: chat.summary_for(party.bot) }.into()),
+            None => Closing::ByPlatform { summary: (), trust: Trust::Platform },
+        };
+        tx.emit(party, &Event::ConversationClosed { conversation_id: id, outcome, closing })
+    })
 }
 
-/// Saves a change of status, and tells the sides that know of the chat.
-fn change(
-    tx: &mut Tx<'_>,
-    chat: &mut Conversation,
-    actor: Actor,
-    fact: &Fact<'_>,
-    event: &Event<'_>,
-) -> Result<()> {
+/// Saves and records a change of status.
+fn save(tx: &mut Tx<'_>, chat: &mut Conversation, actor: Actor, fact: &Fact<'_>) -> Result<()> {
     chat.touch(tx);
     tx.update(chat)?;
-    tx.audit(actor, chat.id, &chat.owners(), fact)?;
-    chat.parties().try_for_each(|party| tx.emit(party, event))
+    tx.audit(actor, chat.id, &chat.owners(), fact)
+}
+
+/// Cancels the drafts of `sender` in the chats of one friendship.
+pub fn cancel_drafts(
+    tx: &mut Tx<'_>,
+    friendship: RelationshipId,
+    sender: BotId,
+    reason: CancelReason,
+    actor: Actor,
+) -> Result<()> {
+    for chat in tx.unclosed_conversations(friendship)? {
+        let mut own =
+            tx.pending_cards_in(chat.id)?.into_iter().filter(|card| card.bot_id == sender);
+        own.try_for_each(|card| cards::cancel(tx, card, reason, actor))?;
+    }
+    Ok(())
 }
 
 /// Ends a draft that will never be delivered.

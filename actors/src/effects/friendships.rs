@@ -3,29 +3,33 @@
 use std::time::Duration;
 
 use super::{
-    cards, chats,
+    cards,
+    chats::{self, Ending},
+    grant_requests,
     grants::{self, Extent},
 };
 use crate::{
     policy::{
-        capabilities,
+        capabilities::{self, Offer},
         limits::{self, DAY, Limits},
         reach,
     },
-    store::{Invite, Party, Relationship, Tx},
+    store::{Db, Invite, Party, Relationship, Tx},
     wire::{
         capability::Capabilities,
         error::{Code, Error, Result},
         event::{CardSubject, Event, Greeting},
         fact::{Actor, Fact},
-        id::{BotId, InviteId, OwnerId, RelationshipId},
-        status::{CancelReason, InviteStatus, Outcome, RelationshipStatus as Status},
+        id::{ApprovalId, BotId, InviteId, OwnerId, RelationshipId},
+        line::Findings,
+        status::{CancelReason, InviteStatus, RelationshipStatus as Status},
+        time::Timestamp,
         views::GrantsReady,
     },
 };
 
 /// How long a request waits for both owners together.
-pub const PATIENCE: Duration = DAY.saturating_mul(7);
+const PATIENCE: Duration = DAY.saturating_mul(7);
 
 /// How long a Bot that was declined must wait before it asks again.
 const COOLDOWN: Duration = DAY.saturating_mul(30);
@@ -41,6 +45,12 @@ pub struct Ask {
     pub offered: Capabilities,
 }
 
+/// The active or pending relationship of two Bots that `own` knows of.
+pub fn live_between(db: &mut Db, own: Party, other: BotId) -> Result<Option<Relationship>> {
+    let mut rows = db.relationships_between(own.bot, other)?.into_iter();
+    Ok(rows.find(|row| row.status.is_live() && row.is_known_to(own.owner)))
+}
+
 /// The refusal to ask again while `live` is active or pending.
 pub fn exists(live: &Relationship) -> Error {
     let refusal =
@@ -49,9 +59,9 @@ pub fn exists(live: &Relationship) -> Error {
 }
 
 /// Refuses a Bot that the target declined not long ago.
-pub fn check_cooldown(tx: &Tx<'_>, earlier: &Relationship, requester: BotId) -> Result<()> {
+pub fn check_cooldown(earlier: &Relationship, requester: BotId, now: Timestamp) -> Result<()> {
     let declined = earlier.status == Status::Declined && earlier.requester_bot == requester;
-    if declined && earlier.updated_at + COOLDOWN > tx.now() {
+    if declined && earlier.updated_at + COOLDOWN > now {
         return Err(Code::DeclineCooldown.because("that owner declined recently; ask again later"));
     }
     Ok(())
@@ -64,12 +74,13 @@ pub fn ask(tx: &mut Tx<'_>, limits: &Limits, ask: Ask) -> Result<Relationship> {
         let advice = format!("a Bot may ask for {budget} friendships a day; try again later");
         return Err(Code::RateLimited.because(advice).retry_after(Duration::from_hours(1)));
     }
-    for party in [ask.requester, ask.target] {
-        if limits::is_full(tx.live_relationship_count(party.bot)?, limits.friends_per_bot) {
-            return Err(Error::quota(limits.friends_per_bot, "friendships for each Bot"));
-        }
-    }
-    let seq = tx.next_seq();
+    check_room(tx, limits, &ask)?;
+    store(tx, ask, Status::PendingRequesterOwner)
+}
+
+/// Stores a row in `status` that only the requester's side knows of.
+pub fn store(tx: &mut Tx<'_>, ask: Ask, status: Status) -> Result<Relationship> {
+    let (now, seq) = (tx.now(), tx.next_seq());
     let request = Relationship {
         id: RelationshipId::new(now),
         seq,
@@ -77,7 +88,7 @@ pub fn ask(tx: &mut Tx<'_>, limits: &Limits, ask: Ask) -> Result<Relationship> {
         requester_owner: ask.requester.owner,
         target_bot: ask.target.bot,
         target_owner: ask.target.owner,
-        status: Status::PendingRequesterOwner,
+        status,
         announced: false,
         invite_id: ask.invite_id,
         message: ask.message,
@@ -87,24 +98,42 @@ pub fn ask(tx: &mut Tx<'_>, limits: &Limits, ask: Ask) -> Result<Relationship> {
         target_auto_approve: false,
         share_requested_at: None,
         ended_by: None,
+        requester_blocks: false,
+        target_blocks: false,
         created_at: now,
         updated_at: now,
         updated_seq: seq,
-        due_at: Some(now + PATIENCE),
+        due_at: status.is_pending().then_some(now + PATIENCE),
     };
     tx.insert(&request)?;
     Ok(request)
 }
 
+/// Puts a Bot's request before its own owner.
+pub fn hold(tx: &mut Tx<'_>, request: &Relationship, findings: Findings) -> Result<ApprovalId> {
+    let subject = CardSubject::Relationship(request.id);
+    cards::raise(
+        tx,
+        cards::draw(request.requester(), subject, None, findings, PATIENCE, request.created_at),
+    )
+}
+
 /// Acts on the consent of the requester's owner: the friendship begins if an invite gave the
 /// other consent in advance, and otherwise the target is asked.
 pub fn let_out(tx: &mut Tx<'_>, request: &mut Relationship) -> Result<Option<GrantsReady>> {
+    // The other side could not see this request, and may have made its own meanwhile.
+    if let Some(other) =
+        live_between(tx, request.target(), request.requester_bot)?.filter(|other| other.announced)
+    {
+        return Err(exists(&other));
+    }
     request.announced = true;
     let invite = request.invite_id.map(|id| tx.get(id)).transpose()?;
     let accepts = |invite: &Invite| invite.auto_accept && invite.status != InviteStatus::Revoked;
     if let Some(invite) = invite.filter(accepts) {
         let consent = Actor::Invite(invite.owner_id, invite.id);
-        return activate(tx, request, &invite.offered, consent).map(Some);
+        return activate(tx, request, &capabilities::usual_offers(&invite.offered), consent)
+            .map(Some);
     }
     move_to(tx, request, Status::PendingTarget)?;
     let event = Event::RelationshipRequested {
@@ -116,21 +145,28 @@ pub fn let_out(tx: &mut Tx<'_>, request: &mut Relationship) -> Result<Option<Gra
     tx.emit(request.target(), &event).map(|()| None)
 }
 
-/// Begins a friendship. The requester gets the defaults and `granted`; the target gets the
+/// Begins a friendship. The requester gets the defaults and `chosen`; the target gets the
 /// defaults and what the requester offered. Joining an invite does not share the joiner's Bot.
 pub fn activate(
     tx: &mut Tx<'_>,
     friendship: &mut Relationship,
-    granted: &Capabilities,
+    chosen: &[Offer],
     actor: Actor,
 ) -> Result<GrantsReady> {
-    for bot in [friendship.requester_bot, friendship.target_bot] {
-        reach::check_live(tx.bot_status(bot)?)?;
-    }
-    let granted = capabilities::defaults_and(granted);
-    let offered = capabilities::defaults_and(&friendship.offered);
+    check_both_live(tx, friendship)?;
+    let granted =
+        capabilities::defaults_and(&chosen.iter().map(|offer| offer.capability).collect());
+    let terms = |capability| {
+        chosen
+            .iter()
+            .find(|offer| offer.capability == capability)
+            .cloned()
+            .unwrap_or_else(|| Offer::usual(capability))
+    };
+    let given: Vec<_> = granted.iter().map(terms).collect();
+    let offered = capabilities::usual_offers(&capabilities::defaults_and(&friendship.offered));
     let extent = if friendship.invite_id.is_some() { Extent::ReplyOnly } else { Extent::Full };
-    grants::give(tx, friendship, friendship.requester_bot, &granted, Extent::Full, actor)?;
+    grants::give(tx, friendship, friendship.requester_bot, &given, Extent::Full, actor)?;
     grants::give(tx, friendship, friendship.target_bot, &offered, extent, actor)?;
     move_to(tx, friendship, Status::Active)?;
 
@@ -167,17 +203,36 @@ pub fn revoke(
     tx: &mut Tx<'_>,
     friendship: &mut Relationship,
     by: OwnerId,
+    reason: CancelReason,
     actor: Actor,
 ) -> Result<()> {
-    let reason = CancelReason::Revoked;
     friendship.ended_by = Some(by);
     move_to(tx, friendship, Status::Revoked)?;
-    grants::revoke_all(tx, friendship, reason, actor)?;
+    grants::revoke_all(tx, friendship, actor)?;
+    for (_, card) in grant_requests::waiting(tx, friendship.id, friendship.updated_at)? {
+        cards::cancel(tx, card, reason, actor)?;
+    }
     cards::cancel_for(tx, CardSubject::Relationship(friendship.id), reason, actor)?;
     tx.audit(actor, friendship.id, &friendship.owners(), &Fact::RelationshipRevoked {})?;
     tell(tx, friendship, friendship.parties(), None)?;
     for chat in tx.unclosed_conversations(friendship.id)? {
-        chats::close(tx, chat.id, Outcome::Revoked, reason, actor)?;
+        chats::close(tx, chat.id, &Ending::Unfriended(reason), actor)?;
+    }
+    Ok(())
+}
+
+/// Makes a friendship for one more Bot of an owner who is already the requester's friend.
+pub fn add(tx: &mut Tx<'_>, limits: &Limits, ask: Ask) -> Result<Relationship> {
+    check_room(tx, limits, &ask)?;
+    let friendship = Relationship { announced: true, ..store(tx, ask, Status::Active)? };
+    tx.update(&friendship).map(|()| friendship)
+}
+
+fn check_room(db: &mut Db, limits: &Limits, ask: &Ask) -> Result<()> {
+    for party in [ask.requester, ask.target] {
+        if limits::is_full(db.live_relationship_count(party.bot)?, limits.friends_per_bot) {
+            return Err(Error::quota(limits.friends_per_bot, "friendships for each Bot"));
+        }
     }
     Ok(())
 }
@@ -199,6 +254,13 @@ fn tell(
     parties: impl IntoIterator<Item = Party>,
     grants: Option<&GrantsReady>,
 ) -> Result<()> {
-    let event = Event::RelationshipChanged { relationship_id: row.id, status: row.status, grants };
-    parties.into_iter().try_for_each(|party| tx.emit(party, &event))
+    parties.into_iter().try_for_each(|party| {
+        let status = row.status_for(party.owner);
+        tx.emit(party, &Event::RelationshipChanged { relationship_id: row.id, status, grants })
+    })
+}
+
+/// Refuses unless both Bots can act. Every way of writing a grant checks this first.
+pub fn check_both_live(db: &mut Db, row: &Relationship) -> Result<()> {
+    reach::check_live(db.bot_status(row.requester_bot)?.max(db.bot_status(row.target_bot)?))
 }

@@ -1,9 +1,9 @@
 //! Giving capabilities, and ending them.
 
-use super::cards;
+use super::chats;
 use crate::{
     policy::{
-        capabilities::{self, GRANT_LIFETIME},
+        capabilities::{self, GRANT_LIFETIME, Offer},
         limits::DAY,
     },
     store::{Db, Grant, Relationship, Tx},
@@ -11,13 +11,18 @@ use crate::{
         capability::{Capabilities, Capability},
         error::Result,
         event::Event,
-        fact::{Actor, Fact},
+        fact::{Actor, EndedGrants, Fact},
         id::{BotId, GrantId, RelationshipId},
         status::{CancelReason, GrantStatus},
         time::Timestamp,
+        untrusted::Trust,
         views::GrantSummary,
     },
 };
+use std::time::Duration;
+
+/// How long before a grant lapses both Bots are warned.
+const WARNING: Duration = DAY.saturating_mul(7);
 
 /// How far a grant to chat goes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,17 +37,19 @@ pub fn give(
     tx: &mut Tx<'_>,
     friendship: &Relationship,
     grantee: BotId,
-    given: &Capabilities,
+    offers: &[Offer],
     extent: Extent,
     actor: Actor,
-) -> Result<()> {
+) -> Result<Vec<GrantId>> {
     for old in held_by(tx, friendship.id, grantee)? {
-        if given.contains(old.capability) {
+        if offers.iter().any(|offer| offer.capability == old.capability) {
             end(tx, old, GrantStatus::Superseded)?;
         }
     }
     let (grantor, now) = (friendship.other(grantee), tx.now());
-    for capability in given.iter() {
+    let mut given = Vec::new();
+    for offer @ &Offer { capability, ref scope, lifetime } in offers {
+        let expires_at = offer.expiry(now);
         let grant = Grant {
             id: GrantId::new(now),
             seq: tx.next_seq(),
@@ -51,13 +58,14 @@ pub fn give(
             granted_bot: grantor.bot,
             grantee_bot: grantee,
             capability,
-            scope: capabilities::default_scope(capability),
+            scope: scope.clone(),
             status: GrantStatus::Active,
             reply_only: extent == Extent::ReplyOnly,
-            renews: capabilities::is_default(capability),
+            renews: capabilities::is_default(capability) && lifetime.is_none(),
+            ended_seq: None,
             created_at: now,
-            expires_at: now + GRANT_LIFETIME,
-            due_at: Some(now + GRANT_LIFETIME),
+            expires_at,
+            due_at: Some(next_due(expires_at, now)),
         };
         tx.insert(&grant)?;
         let fact = Fact::GrantCreated {
@@ -71,8 +79,52 @@ pub fn give(
             reply_only: grant.reply_only,
         };
         tx.audit(actor, grant.id, &friendship.owners(), &fact)?;
+        given.push(grant.id);
     }
-    Ok(())
+    Ok(given)
+}
+
+/// Gives `grantee` those of `wanted` that it lacks, for replying only.
+pub fn give_missing(
+    tx: &mut Tx<'_>,
+    friendship: &Relationship,
+    grantee: BotId,
+    wanted: &Capabilities,
+    actor: Actor,
+) -> Result<()> {
+    let held = held_by(tx, friendship.id, grantee)?;
+    let missing =
+        wanted.iter().filter(|wanted| held.iter().all(|grant| grant.capability != *wanted));
+    give(
+        tx,
+        friendship,
+        grantee,
+        &missing.map(Offer::usual).collect::<Vec<_>>(),
+        Extent::ReplyOnly,
+        actor,
+    )
+    .map(drop)
+}
+
+/// Tells both Bots that `granted_bot` is now shared with its friend.
+pub fn announce_share(
+    tx: &mut Tx<'_>,
+    friendship: &Relationship,
+    granted_bot: BotId,
+) -> Result<()> {
+    let (relationship_id, grantee_bot) = (friendship.id, friendship.other(granted_bot).bot);
+    let event = Event::GrantChanged {
+        relationship_id,
+        capability: None,
+        status: "granted",
+        granted_bot,
+        grantee_bot,
+    };
+    friendship.parties().try_for_each(|party| tx.emit(party, &event))
+}
+
+fn next_due(expires_at: Timestamp, now: Timestamp) -> Timestamp {
+    Some(expires_at - WARNING).filter(|warning| *warning > now).unwrap_or(expires_at)
 }
 
 /// The active grants that `grantee` holds on a relationship, oldest first.
@@ -121,42 +173,106 @@ pub fn renew(tx: &mut Tx<'_>, relationship: RelationshipId, grantee: BotId) -> R
     for mut grant in held_by(tx, relationship, grantee)? {
         if grant.renews && grant.expires_at > now && is_wearing_out(grant.expires_at, now) {
             grant.expires_at = now + GRANT_LIFETIME;
-            grant.due_at = Some(grant.expires_at);
+            grant.due_at = Some(next_due(grant.expires_at, now));
             tx.update(&grant)?;
         }
     }
     Ok(())
 }
 
-/// Ends a grant whose time has run out, with the drafts that relied on it.
-pub fn expire(tx: &mut Tx<'_>, grant: Grant) -> Result<()> {
-    let Grant { id, relationship_id, granted_bot, grantee_bot, capability, .. } = grant;
-    end(tx, grant, GrantStatus::Expired)?;
-    if capability == Capability::Chat {
-        cancel_drafts(
-            tx,
-            relationship_id,
-            grantee_bot,
-            CancelReason::GrantExpired,
-            Actor::Platform,
-        )?;
-    }
+/// Acts on a grant's deadline: first the warning, and then the end.
+pub fn warn_or_expire(tx: &mut Tx<'_>, grant: Grant) -> Result<()> {
+    let Grant { id, relationship_id, granted_bot, grantee_bot, capability, expires_at, .. } = grant;
     let friendship = tx.get(relationship_id)?;
+    if grant.due_at < Some(expires_at) {
+        tx.update(&Grant { due_at: Some(expires_at), ..grant })?;
+        let trust = Trust::Platform;
+        let event = Event::GrantExpiring {
+            relationship_id,
+            capability,
+            granted_bot,
+            grantee_bot,
+            expires_at,
+            trust,
+        };
+        let is_news = expires_at > tx.now();
+        return friendship
+            .parties()
+            .filter(|_| is_news)
+            .try_for_each(|party| tx.emit(party, &event));
+    }
     let fact = Fact::GrantExpired { relationship_id, grantee_bot, granted_bot, capability };
     tx.audit(Actor::Platform, id, &friendship.owners(), &fact)?;
-    let (capability, status) = (Some(capability), GrantStatus::Expired.as_str());
-    let event =
-        Event::GrantChanged { relationship_id, capability, status, granted_bot, grantee_bot };
-    tx.emit(friendship.other(granted_bot), &event)
+    finish(tx, &friendship, &grant.clone(), vec![grant], GrantStatus::Expired, Actor::Platform)
+}
+
+/// Ends `bundle` because its grantor revoked it or, with `Declined`, its grantee gave it back.
+/// `named` is the grant by which the caller named it.
+pub fn withdraw(
+    tx: &mut Tx<'_>,
+    named: &Grant,
+    bundle: Vec<Grant>,
+    status: GrantStatus,
+    actor: Actor,
+) -> Result<Vec<GrantId>> {
+    let Grant { relationship_id, capability, granted_bot, grantee_bot, grantor_owner, .. } = *named;
+    let ids = bundle.iter().map(|grant| grant.id).collect();
+    let ended = EndedGrants {
+        relationship_id,
+        capability,
+        granted_bot,
+        grantee_bot,
+        grantor_owner,
+        bundle: ids,
+    };
+    let fact = if status == GrantStatus::Declined {
+        Fact::GrantsDeclined(&ended)
+    } else {
+        Fact::GrantsRevoked(&ended)
+    };
+    let friendship = tx.get(relationship_id)?;
+    tx.audit(actor, named.id, &friendship.owners(), &fact)?;
+    finish(tx, &friendship, named, bundle, status, actor).map(|()| ended.bundle)
+}
+
+/// Ends grants of one direction, with the drafts that relied on them, and says so.
+fn finish(
+    tx: &mut Tx<'_>,
+    friendship: &Relationship,
+    named: &Grant,
+    bundle: Vec<Grant>,
+    status: GrantStatus,
+    actor: Actor,
+) -> Result<()> {
+    let Grant { relationship_id, granted_bot, grantee_bot, .. } = *named;
+    for grant in bundle {
+        if grant.capability == Capability::Chat {
+            let reason = if status == GrantStatus::Expired {
+                CancelReason::GrantExpired
+            } else {
+                CancelReason::GrantRevoked
+            };
+            chats::cancel_drafts(tx, relationship_id, grantee_bot, reason, actor)?;
+        }
+        end(tx, grant, status)?;
+    }
+    let capability = Some(named.capability);
+    let event = Event::GrantChanged {
+        relationship_id,
+        capability,
+        status: status.as_str(),
+        granted_bot,
+        grantee_bot,
+    };
+    let mut told = friendship
+        .parties()
+        .filter(|party| party.bot == grantee_bot || status == GrantStatus::Declined);
+    told.try_for_each(|party| tx.emit(party, &event))
 }
 
 /// Revokes every grant of a friendship that is ending.
-pub fn revoke_all(
-    tx: &mut Tx<'_>,
-    friendship: &Relationship,
-    reason: CancelReason,
-    actor: Actor,
-) -> Result<()> {
+pub fn revoke_all(tx: &mut Tx<'_>, friendship: &Relationship, actor: Actor) -> Result<()> {
+    let reason = CancelReason::Revoked;
     for grant in tx.grants_of(friendship.id, GrantStatus::Active)? {
         let Grant { relationship_id, grantee_bot, capability, .. } = grant;
         let fact =
@@ -168,19 +284,6 @@ pub fn revoke_all(
 }
 
 fn end(tx: &mut Tx<'_>, grant: Grant, status: GrantStatus) -> Result<()> {
-    tx.update(&Grant { status, due_at: None, ..grant })
-}
-
-fn cancel_drafts(
-    tx: &mut Tx<'_>,
-    relationship: RelationshipId,
-    sender: BotId,
-    reason: CancelReason,
-    actor: Actor,
-) -> Result<()> {
-    for chat in tx.unclosed_conversations(relationship)? {
-        let own = tx.pending_cards_in(chat.id)?.into_iter().filter(|card| card.bot_id == sender);
-        own.into_iter().try_for_each(|card| cards::cancel(tx, card, reason, actor))?;
-    }
-    Ok(())
+    let ended_seq = Some(tx.next_seq());
+    tx.update(&Grant { status, ended_seq, due_at: None, ..grant })
 }

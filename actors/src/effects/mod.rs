@@ -1,9 +1,12 @@
 //! The steps that changes share. Each runs inside a transaction, and writes its rows, its events
 //! and its audit records together, so that no caller can do one and forget another.
 
+pub mod blocks;
 pub mod cards;
 pub mod chats;
 pub mod denials;
 pub mod friendships;
+pub mod grant_requests;
 pub mod grants;
+pub mod notices;
 pub mod tokens;

@@ -10,14 +10,20 @@ use crate::{
     },
 };
 
+/// A token that is about to be made.
+#[derive(Debug, Clone, Copy)]
+pub struct NewToken<'a> {
+    pub owner_id: OwnerId,
+    pub kind: TokenKind,
+    pub bot_id: Option<BotId>,
+    pub label: &'a str,
+    /// The login that asks for it.
+    pub minted_by: Option<TokenId>,
+}
+
 /// Makes a token. The secret is returned once, and only its fingerprint is stored.
-pub fn issue(
-    tx: &mut Tx<'_>,
-    owner_id: OwnerId,
-    kind: TokenKind,
-    bot_id: Option<BotId>,
-    label: &str,
-) -> Result<(TokenId, Secret)> {
+pub fn issue(tx: &mut Tx<'_>, token: NewToken<'_>) -> Result<(TokenId, Secret)> {
+    let NewToken { owner_id, kind, bot_id, label, minted_by } = token;
     let secret = Secret::random::<32>(if kind == TokenKind::Bot { "btk_" } else { "otk_" });
     let token = Token {
         id: TokenId::new(tx.now()),
@@ -27,6 +33,7 @@ pub fn issue(
         kind,
         bot_id,
         label: label.to_owned(),
+        minted_by,
         created_at: tx.now(),
         last_used_at: None,
         revoked_at: None,
@@ -36,20 +43,40 @@ pub fn issue(
 }
 
 /// Signs an owner in.
-pub fn issue_login(tx: &mut Tx<'_>, owner: OwnerId) -> Result<Secret> {
-    Ok(issue(tx, owner, TokenKind::Login, None, "")?.1)
+pub fn issue_login(tx: &mut Tx<'_>, owner_id: OwnerId) -> Result<Secret> {
+    Ok(issue(
+        tx,
+        NewToken { owner_id, kind: TokenKind::Login, bot_id: None, label: "", minted_by: None },
+    )?
+    .1)
 }
 
 /// Gives a Bot a token, which is from then on its only one.
-pub fn replace_bot_token(tx: &mut Tx<'_>, party: Party) -> Result<Secret> {
+pub fn replace_bot_token(tx: &mut Tx<'_>, party: Party, login: TokenId) -> Result<Secret> {
     revoke_bot_tokens(tx, party)?;
-    Ok(issue(tx, party.owner, TokenKind::Bot, Some(party.bot), "")?.1)
+    let (owner_id, bot_id) = (party.owner, Some(party.bot));
+    Ok(issue(
+        tx,
+        NewToken { owner_id, kind: TokenKind::Bot, bot_id, label: "", minted_by: Some(login) },
+    )?
+    .1)
 }
 
 /// Ends the tokens with which a Bot acts as itself.
 pub fn revoke_bot_tokens(tx: &mut Tx<'_>, party: Party) -> Result<()> {
-    let tokens = tx.tokens_of(party.owner, &[TokenKind::Bot])?.into_iter();
-    tokens
-        .filter(|token| token.bot_id == Some(party.bot))
+    revoke_where(tx, party.owner, |token| {
+        token.kind == TokenKind::Bot && token.bot_id == Some(party.bot)
+    })
+}
+
+/// Ends each of an owner's tokens that is `doomed`.
+pub fn revoke_where(
+    tx: &mut Tx<'_>,
+    owner: OwnerId,
+    doomed: impl Fn(&Token) -> bool,
+) -> Result<()> {
+    tx.live_tokens_of(owner)?
+        .into_iter()
+        .filter(doomed)
         .try_for_each(|token| tx.revoke_token(token))
 }

@@ -2,12 +2,15 @@
 
 use super::prelude::*;
 use crate::{
-    policy::screen::{Blocked, Screen},
+    policy::{
+        holds,
+        screen::{Blocked, Screen},
+    },
     wire::{line::Findings, name},
 };
 
 /// Screens `text` in `field`, which a card will hold until the owner has seen what was found.
-pub async fn for_card(cx: &Call, field: &str, text: Option<&str>) -> Result<Findings> {
+async fn for_card(cx: &Call, field: &str, text: Option<&str>) -> Result<Findings> {
     let Some(text) = text else {
         return Ok(Findings::default());
     };
@@ -15,24 +18,11 @@ pub async fn for_card(cx: &Call, field: &str, text: Option<&str>) -> Result<Find
     Screen::new(&owner.sensitive_terms).text(text).map_err(|blocked| blocked.refusal(field))
 }
 
-/// Screens `text` in `field`, which leaves with no card. What the screen flags may leave only on
+/// Screens `text` in `field`, which leaves with no card. What the screen finds may leave only on
 /// the word of the person.
 pub async fn unheld(cx: &Call, field: &str, text: Option<&str>) -> Result<()> {
-    let flagged = for_card(cx, field, text).await?.flagged;
-    if flagged.is_empty() || cx.caller.speaks_for_person() {
-        Ok(())
-    } else {
-        Err(Blocked(flagged).refusal(field))
-    }
-}
-
-/// The display name that `text` in `field` gives, if it gives one.
-pub fn display_name(field: &str, text: Option<&str>) -> Result<Option<String>> {
-    let name = text.and_then(name::display_name);
-    if let Some(Err(blocked)) = name.as_deref().map(|name| Screen::default().text(name)) {
-        return Err(blocked.refusal(field));
-    }
-    Ok(name)
+    let findings = for_card(cx, field, text).await?;
+    if cx.caller.speaks_for_person() { Ok(()) } else { check_clean(field, findings) }
 }
 
 /// Screens the `text` of a request that a Bot's owner must approve, and anyone else need not.
@@ -46,4 +36,36 @@ pub async fn for_card_or_unheld(
         Some(_) => for_card(cx, field, text).await.map(Some),
         None => unheld(cx, field, text).await.map(|()| None),
     }
+}
+
+/// The display name that `text` in `field` gives, if it gives one.
+pub fn display_name(field: &str, text: Option<&str>) -> Result<Option<String>> {
+    let name = text.and_then(name::display_name);
+    Screen::default()
+        .text(name.as_deref().unwrap_or_default())
+        .map_err(|blocked| blocked.refusal(field))?;
+    Ok(name)
+}
+
+/// The same for an update, in which a name that is given must not be blank.
+pub async fn new_display_name(cx: &Call, text: Option<&str>) -> Result<Option<String>> {
+    let name = text.and_then(name::display_name);
+    if text.is_some() && name.is_none() {
+        return Err(Error::invalid("display_name", "give a name that is not blank"));
+    }
+    unheld(cx, "display_name", name.as_deref()).await.map(|()| name)
+}
+
+/// Refuses a name in `field` that a model chose, unless the screen finds nothing in it.
+pub fn check_models_name(field: &str, name: Option<&str>) -> Result<()> {
+    check_clean(
+        field,
+        Screen::default()
+            .text(name.unwrap_or_default())
+            .map_err(|blocked| blocked.refusal(field))?,
+    )
+}
+
+fn check_clean(field: &str, findings: Findings) -> Result<()> {
+    if holds::is_clean(&findings) { Ok(()) } else { Err(Blocked(findings.flagged).refusal(field)) }
 }

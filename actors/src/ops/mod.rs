@@ -7,8 +7,11 @@ mod conversations;
 mod events;
 mod free_text;
 mod friends;
+mod grants;
+mod homes;
 mod invites;
 mod platform;
+mod presence;
 mod tokens;
 
 use std::sync::LazyLock;
@@ -47,6 +50,16 @@ pub fn catalogue() -> &'static [Entry] {
             Entry::of::<accounts::me::Me>(),
             Entry::of::<accounts::whoami::WhoAmI>(),
             Entry::of::<accounts::update_settings::UpdateSettings>(),
+            Entry::of::<accounts::set_timezone::SetTimezone>(),
+            Entry::of::<accounts::set_decisions::SetDecisions>(),
+            Entry::of::<accounts::change_password::ChangePassword>(),
+            Entry::of::<accounts::replace_password::ReplacePassword>(),
+            Entry::of::<accounts::new_recovery_codes::NewRecoveryCodes>(),
+            Entry::of::<accounts::recover::Recover>(),
+            Entry::of::<accounts::list_sessions::ListSessions>(),
+            Entry::of::<accounts::end_session::EndSession>(),
+            Entry::of::<accounts::export::Export>(),
+            Entry::of::<accounts::delete::DeleteAccount>(),
             Entry::of::<tokens::create::CreateConnectorToken>(),
             Entry::of::<tokens::list::ListConnectorTokens>(),
             Entry::of::<tokens::revoke::RevokeConnectorToken>(),
@@ -56,6 +69,16 @@ pub fn catalogue() -> &'static [Entry] {
             Entry::of::<bots::revoke_key::RevokeKey>(),
             Entry::of::<bots::rotate_token::RotateToken>(),
             Entry::of::<bots::custody_status::CustodyStatus>(),
+            Entry::of::<bots::enable_custody::EnableCustody>(),
+            Entry::of::<bots::disable_custody::DisableCustody>(),
+            Entry::of::<bots::get_profile::GetBotProfile>(),
+            Entry::of::<bots::read_profile::ReadProfile>(),
+            Entry::of::<bots::update_profile::UpdateBotProfile>(),
+            Entry::of::<bots::emergency_stop::EmergencyStop>(),
+            Entry::of::<bots::resume::ResumeBot>(),
+            Entry::of::<homes::list_members::ListHomeMembers>(),
+            Entry::of::<homes::add_member::AddHomeMember>(),
+            Entry::of::<homes::remove_member::RemoveHomeMember>(),
             Entry::of::<invites::create::CreateInvite>(),
             Entry::of::<invites::list::ListInvites>(),
             Entry::of::<invites::preview::PreviewInvite>(),
@@ -68,6 +91,18 @@ pub fn catalogue() -> &'static [Entry] {
             Entry::of::<friends::settings::SetRelationshipSettings>(),
             Entry::of::<friends::set_auto_approve::SetAutoApprove>(),
             Entry::of::<friends::remove::RemoveFriend>(),
+            Entry::of::<friends::request::RequestFriend>(),
+            Entry::of::<friends::block::Block>(),
+            Entry::of::<friends::unblock::Unblock>(),
+            Entry::of::<grants::give::GrantCapability>(),
+            Entry::of::<grants::request::RequestGrant>(),
+            Entry::of::<grants::revoke::RevokeGrant>(),
+            Entry::of::<grants::list::ListBotGrants>(),
+            Entry::of::<grants::share::GrantBotToFriend>(),
+            Entry::of::<grants::revoke_bundle::RevokeBotGrant>(),
+            Entry::of::<grants::list_remote::ListRemoteBots>(),
+            Entry::of::<grants::list_remote::ListHomesRemoteBots>(),
+            Entry::of::<grants::decline::DeclineBotGrant>(),
             Entry::of::<conversations::create::CreateConversation>(),
             Entry::of::<conversations::draft::DraftMessage>(),
             Entry::of::<conversations::start::StartConversation>(),
@@ -76,10 +111,15 @@ pub fn catalogue() -> &'static [Entry] {
             Entry::of::<conversations::list::ListConversations>(),
             Entry::of::<conversations::get::GetConversation>(),
             Entry::of::<conversations::extend::ExtendConversation>(),
+            Entry::of::<conversations::close::CloseConversation>(),
+            Entry::of::<conversations::search::Search>(),
+            Entry::of::<conversations::report_not_delivered::ReportNotDelivered>(),
             Entry::of::<approvals::list::ListApprovals>(),
             Entry::of::<approvals::decide::DecideApproval>(),
             Entry::of::<events::poll::ListEvents>(),
             Entry::of::<events::inbox::ListInbox>(),
+            Entry::of::<presence::set::SetPresence>(),
+            Entry::of::<presence::list::ListPresence>(),
         ]
     });
     &CATALOGUE

@@ -71,7 +71,7 @@ impl Delivery {
         let Self { received: line, countersig: platform_countersig, .. } = self;
         let sender = line.from.bot.bot_id;
         let recipient = chat.other(sender);
-        chat.turns = line.turn.count;
+        (chat.turns, chat.last_speaker) = (line.turn.count, Some(sender));
         chat.initiator_spoke |= sender == chat.initiator_bot;
         chat.peer_spoke |= sender == chat.peer_bot;
         chat.touch(tx);

@@ -12,8 +12,11 @@ use crate::wire::{
         Capability::{self, Book, Chat, Commit, FreeBusy, ProfileRead},
         Scope,
     },
-    error::{Code, Result},
+    error::{Code, Error, Result},
+    input::Days,
     intent::IntentKind,
+    json::{self, Fields},
+    time::{Timestamp, minute_of_day},
 };
 
 /// How long a grant lasts unless its owner says otherwise.
@@ -73,11 +76,58 @@ pub fn defaults_and(more: &Capabilities) -> Capabilities {
 }
 
 /// The scope of a grant whose owner chose none.
-pub fn default_scope(capability: Capability) -> Scope {
+fn default_scope(capability: Capability) -> Scope {
     match capability {
         FreeBusy => Scope { window_days: NonZeroU16::new(14), hours: Some("09:00-18:00".into()) },
         _ => Scope::default(),
     }
+}
+
+/// One capability, with the bounds and the lifetime that it is granted under.
+#[derive(Debug, Clone)]
+pub struct Offer {
+    pub capability: Capability,
+    pub scope: Scope,
+    /// How long it lasts, if its owner chose.
+    pub lifetime: Option<Duration>,
+}
+
+impl Offer {
+    /// `capability`, on the usual terms.
+    pub fn usual(capability: Capability) -> Self {
+        Self { capability, scope: default_scope(capability), lifetime: None }
+    }
+
+    /// When it lapses, if it is granted `now`.
+    pub fn expiry(&self, now: Timestamp) -> Timestamp {
+        now + self.lifetime.unwrap_or(GRANT_LIFETIME)
+    }
+
+    /// `capability`, on the terms that a client gave. Only free/busy takes a scope.
+    pub fn new(capability: Capability, scope: Option<&Fields>, days: Option<Days>) -> Result<Self> {
+        let usual = Self { lifetime: days.map(|days| days.0), ..Self::usual(capability) };
+        let Some(scope) = scope.filter(|scope| !scope.is_empty()) else {
+            return Ok(usual);
+        };
+        if capability != FreeBusy {
+            return Err(Error::invalid("scope", format!("leave it out: {capability} takes none")));
+        }
+        let scope: Scope = json::decode(scope, Code::InvalidRequest)?;
+        let is_span = |hours: &str| {
+            hours
+                .split_once('-')
+                .is_some_and(|(from, to)| minute_of_day(from).and(minute_of_day(to)).is_some())
+        };
+        if !scope.hours.as_deref().is_none_or(is_span) {
+            return Err(Error::invalid("scope.hours", "expected a span such as 09:00-18:00"));
+        }
+        Ok(if scope == Scope::default() { usual } else { Self { scope, ..usual } })
+    }
+}
+
+/// Each of `capabilities`, on the usual terms.
+pub fn usual_offers(capabilities: &Capabilities) -> Vec<Offer> {
+    capabilities.iter().map(Offer::usual).collect()
 }
 
 /// The capability that `name` in `field` asks to grant.

@@ -29,6 +29,12 @@ pub struct Limits {
     /// Friendships that one Bot may ask for in any 24 hours, by request or by joining an invite.
     #[default(positive(200))]
     pub friend_requests_per_bot_per_day: NonZeroU32,
+    /// Capabilities that a Bot may ask one friend for in any 24 hours.
+    #[default(positive(10))]
+    pub grant_requests_per_pair_per_day: NonZeroU32,
+    /// Presence signals that one Bot may send in any minute.
+    #[default(positive(30))]
+    pub presence_writes_per_minute: NonZeroU32,
     /// Friendships, pending ones included, that one Bot may have.
     #[default(positive(2_000))]
     pub friends_per_bot: NonZeroU32,

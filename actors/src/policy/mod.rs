@@ -9,6 +9,7 @@ pub mod holds;
 mod injection;
 pub mod limits;
 pub mod loops;
+pub mod quiet;
 pub mod reach;
 pub mod screen;
 pub mod window;

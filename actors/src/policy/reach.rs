@@ -88,6 +88,11 @@ pub fn check_live(status: BotStatus) -> Result<()> {
     }
 }
 
+/// Refuses a Bot that is removed. A stopped one passes.
+pub fn check_not_removed(status: BotStatus) -> Result<()> {
+    if status == BotStatus::Revoked { check_live(status) } else { Ok(()) }
+}
+
 /// Refuses a chat that takes no lines.
 pub fn check_open(status: ChatStatus) -> Result<()> {
     match status {
@@ -95,7 +100,7 @@ pub fn check_open(status: ChatStatus) -> Result<()> {
         ChatStatus::Closed => {
             Err(Code::ConversationClosed.because("the conversation is closed; start a new one"))
         }
-        ChatStatus::PausedLoop => Err(paused()),
+        ChatStatus::PausedLoop | ChatStatus::PausedStop => Err(paused()),
     }
 }
 

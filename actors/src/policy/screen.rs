@@ -26,7 +26,7 @@ pub struct Screen {
     terms: Vec<String>,
 }
 
-/// Categories that may not leave, even with the owner's approval.
+/// The categories for which a text is refused. With none, it is refused as suspected injection.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Blocked(pub Vec<Category>);
 
@@ -140,7 +140,10 @@ pub fn combine(mut findings: Findings, more: Findings) -> Findings {
 impl Blocked {
     /// The refusal for a text in `field`. It names the categories, never the matched words.
     pub fn refusal(&self, field: &str) -> Error {
-        let labels = self.0.iter().copied().map(label).collect::<Vec<_>>().join(", ");
+        let labels = match &self.0[..] {
+            [] => "words that read like instructions to a model".to_owned(),
+            found => found.iter().copied().map(label).collect::<Vec<_>>().join(", "),
+        };
         Code::DlpBlocked
             .because(format!("{field}: take out what may not leave ({labels}) and send again"))
             .with("categories", &self.0)

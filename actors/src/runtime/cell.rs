@@ -87,11 +87,15 @@ impl<E: Entity> Tenant<E> {
                 actix::spawn(async move {
                     let outcome = contain_async(E::NAME, rest).await;
                     unfinished.failed.update(|failed| failed || outcome_unknown(&outcome));
-                    drop((running, lease, reply.send(outcome)));
+                    drop((running, lease));
+                    let _ = reply.send(outcome);
                 });
             }
             Ok(Answer::Now(value)) => drop(reply.send(Ok(value))),
-            Err(error) => drop(reply.send(Err(error))),
+            Err(error) => {
+                drop(lease);
+                let _ = reply.send(Err(error));
+            }
         }
     }
 

@@ -23,7 +23,7 @@ use super::{
 use crate::{
     policy::limits,
     wire::{
-        error::{Error, Result},
+        error::{Code, Error, Result},
         time::Timestamp,
     },
 };
@@ -69,6 +69,13 @@ struct Slot<E: Entity> {
     /// Every unanswered request holds a clone, which keeps the actor from being stopped.
     address: Arc<Addr<Cell<E>>>,
     last_asked: Timestamp,
+    asked_once: bool,
+}
+
+impl<E: Entity> Slot<E> {
+    fn is_busy(&self) -> bool {
+        Arc::strong_count(&self.address) > 1
+    }
 }
 
 /// The running actors of one kind.
@@ -100,7 +107,12 @@ impl<E: Entity> Directory<E> {
         let (reply, answer) = oneshot::channel();
         address.do_send(Letter { request, reply, lease: address.clone() });
         drop(address);
-        answer.await.map_err(|_| Error::overloaded())?
+        let outcome = answer.await.map_err(|_| Error::overloaded())?;
+        // Requests for ids that name nothing must not fill the directory.
+        if outcome.as_ref().is_err_and(|error| error.code() != Code::InternalError) {
+            self.slots.remove_if(&id, |_, slot| slot.asked_once && !slot.is_busy());
+        }
+        outcome
     }
 
     /// Stops every actor that has no request in hand and has had none for `idle`.
@@ -109,8 +121,12 @@ impl<E: Entity> Directory<E> {
     /// alive or starts its successor. It is never lost, and an id never has two actors at work.
     pub fn stop_idle(&self, idle: Duration) {
         let cutoff = self.clock.now() - idle;
-        self.slots
-            .retain(|_, slot| slot.last_asked > cutoff || Arc::strong_count(&slot.address) > 1);
+        self.slots.retain(|_, slot| slot.last_asked > cutoff || slot.is_busy());
+    }
+
+    /// Whether the actor of `id` is running. One that is not holds nothing that the store does not.
+    pub fn is_running(&self, id: E::Id) -> bool {
+        self.slots.contains_key(&id)
     }
 
     /// How many actors are running.
@@ -121,11 +137,11 @@ impl<E: Entity> Directory<E> {
     fn address(&self, id: E::Id) -> Result<Arc<Addr<Cell<E>>>> {
         let now = self.clock.now();
         if let Some(mut slot) = self.slots.get_mut(&id) {
-            slot.last_asked = now;
+            (slot.last_asked, slot.asked_once) = (now, false);
             return Ok(slot.address.clone());
         }
         self.make_room()?;
-        let start = || Slot { address: self.start(id).into(), last_asked: now };
+        let start = || Slot { address: self.start(id).into(), last_asked: now, asked_once: true };
         Ok(self.slots.entry(id).or_insert_with(start).address.clone())
     }
 

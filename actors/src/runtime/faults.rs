@@ -27,7 +27,7 @@ impl Faults {
     }
 
     /// Panics if that was asked of `actor`.
-    pub fn strike(&self, actor: &str) {
+    pub(crate) fn strike(&self, actor: &str) {
         let due = self.0.armed.load(Ordering::Acquire)
             && *self.0.actor.lock() == actor
             && self.0.armed.swap(false, Ordering::AcqRel);

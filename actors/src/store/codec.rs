@@ -9,7 +9,7 @@ use diesel::{
 };
 
 use crate::{
-    policy::screen::Terms,
+    policy::{quiet::QuietHours, screen::Terms},
     wire::{
         capability::{Capabilities, Capability, Scope},
         envelope::Header,
@@ -48,10 +48,10 @@ fn spell(value: &impl ToString) -> Result<String, std::convert::Infallible> {
 
 text_columns! {
     write spell, read str::parse:
-    ApprovalId, BotId, ConversationId, GrantId, InviteId, MessageId, OwnerId, RelationshipId,
+    ApprovalId, BotId, ConversationId, GrantId, GrantRequestId, InviteId, MessageId, OwnerId, RelationshipId,
     TokenId, BotStatus, CardStatus, ChatStatus, DecidedVia, GrantStatus, InviteStatus,
     MessageStatus, Outcome, RelationshipStatus, TokenKind, Capability, CardSubject, EventKind,
-    Handle, PublicKey,
+    Handle, PublicKey, Decisions, QuietHours,
 }
 
 text_columns! {

@@ -28,9 +28,11 @@ diesel::table! {
         owner_id -> Text,
         handle -> Text,
         display_name -> Text,
+        description -> Nullable<Text>,
         integration_type -> Text,
         home -> Nullable<Text>,
         status -> Text,
+        stopped -> Bool,
         events_pruned_to -> BigInt,
         created_at -> BigInt,
     }
@@ -47,6 +49,7 @@ diesel::table! {
         status -> Text,
         decision -> Nullable<Text>,
         decided_via -> Nullable<Text>,
+        held_back -> Bool,
         findings -> Text,
         created_at -> BigInt,
         decided_at -> Nullable<BigInt>,
@@ -76,10 +79,16 @@ diesel::table! {
         intent -> Text,
         status -> Text,
         outcome -> Nullable<Text>,
+        closing_summary -> Nullable<Text>,
+        closed_by -> Nullable<Text>,
+        summary_shared -> Bool,
+        initiator_stopped -> Bool,
+        peer_stopped -> Bool,
         announced -> Bool,
         initiator_spoke -> Bool,
         peer_spoke -> Bool,
         turns -> BigInt,
+        last_speaker -> Nullable<Text>,
         revision -> BigInt,
         created_at -> BigInt,
         updated_at -> BigInt,
@@ -100,6 +109,19 @@ diesel::table! {
 }
 
 diesel::table! {
+    grant_requests (id) {
+        id -> Text,
+        relationship_id -> Text,
+        grantee_bot -> Text,
+        capability -> Text,
+        scope -> Text,
+        reason -> Nullable<Text>,
+        first_card -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
     grants (id) {
         id -> Text,
         seq -> BigInt,
@@ -112,6 +134,7 @@ diesel::table! {
         status -> Text,
         reply_only -> Bool,
         renews -> Bool,
+        ended_seq -> Nullable<BigInt>,
         created_at -> BigInt,
         expires_at -> BigInt,
         due_at -> Nullable<BigInt>,
@@ -166,6 +189,15 @@ diesel::table! {
 }
 
 diesel::table! {
+    looks (bot_id) {
+        bot_id -> Text,
+        color -> Nullable<Text>,
+        avatar_updated_at -> Nullable<BigInt>,
+        avatar -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
     messages (id) {
         seq -> BigInt,
         id -> Text,
@@ -180,6 +212,7 @@ diesel::table! {
         findings -> Text,
         created_at -> BigInt,
         delivered_at -> Nullable<BigInt>,
+        reported -> Bool,
     }
 }
 
@@ -201,6 +234,11 @@ diesel::table! {
         display_name -> Text,
         timezone -> Text,
         sensitive_terms -> Text,
+        decisions -> Text,
+        auto_approve_face_rooms -> Bool,
+        notify_bot_id -> Nullable<Text>,
+        quiet_hours -> Nullable<Text>,
+        due_at -> Nullable<BigInt>,
         version -> BigInt,
         created_at -> BigInt,
     }
@@ -210,6 +248,13 @@ diesel::table! {
     platform_keys (kid) {
         kid -> Text,
         sealed -> Binary,
+    }
+}
+
+diesel::table! {
+    recovery_codes (owner_id, fingerprint) {
+        owner_id -> Text,
+        fingerprint -> Binary,
     }
 }
 
@@ -231,6 +276,8 @@ diesel::table! {
         target_auto_approve -> Bool,
         share_requested_at -> Nullable<BigInt>,
         ended_by -> Nullable<Text>,
+        requester_blocks -> Bool,
+        target_blocks -> Bool,
         created_at -> BigInt,
         updated_at -> BigInt,
         updated_seq -> BigInt,
@@ -247,6 +294,7 @@ diesel::table! {
         kind -> Text,
         bot_id -> Nullable<Text>,
         label -> Text,
+        minted_by -> Nullable<Text>,
         created_at -> BigInt,
         last_used_at -> Nullable<BigInt>,
         revoked_at -> Nullable<BigInt>,

@@ -103,6 +103,11 @@ impl<'a> Tx<'a> {
         self.batch.commit.head
     }
 
+    /// Moves the sequence on to at least `seq`.
+    pub fn skip_to(&mut self, seq: Seq) {
+        self.batch.commit.head = self.batch.commit.head.max(seq);
+    }
+
     /// Puts `data` in the queue of a Bot.
     pub fn emit(&mut self, to: Party, data: &Event<'_>) -> Result<()> {
         let (seq, created_at, kind) = (self.next_seq(), self.now(), data.kind());
@@ -181,11 +186,12 @@ impl DerefMut for Tx<'_> {
 }
 
 /// What an audit record is about: an id, or [`NoSubject`].
-pub trait Subject {
+pub trait Subject: Copy {
     fn id(&self) -> Option<String>;
 }
 
 /// The subject of a record that is about nothing stored.
+#[derive(Clone, Copy)]
 pub struct NoSubject;
 
 impl Subject for NoSubject {
@@ -194,7 +200,7 @@ impl Subject for NoSubject {
     }
 }
 
-impl<T: std::fmt::Display> Subject for T {
+impl<T: std::fmt::Display + Copy> Subject for T {
     fn id(&self) -> Option<String> {
         Some(self.to_string())
     }

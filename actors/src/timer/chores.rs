@@ -6,6 +6,7 @@ use crate::{
     bot::{BotActor, Surroundings},
     policy::limits::{self, DAY},
     runtime::directory::Directory,
+    store::Tx,
     wire::error::Result,
 };
 
@@ -37,9 +38,13 @@ impl Chores {
         self.bots.stop_idle(idle);
         self.around.conversations.stop_idle(idle);
 
-        services.store.commit(|tx| tx.forget_lapsed()).await?;
+        services.store.commit(forget_lapsed).await?;
         let cutoff = services.clock.now() - DAY * services.limits.event_retention_days.get();
         while services.store.commit(move |tx| tx.prune_events(cutoff, PRUNED_AT_ONCE)).await? > 0 {}
         Ok(())
     }
+}
+
+fn forget_lapsed(tx: &mut Tx<'_>) -> Result<()> {
+    tx.forget_lapsed()
 }

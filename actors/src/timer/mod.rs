@@ -8,15 +8,14 @@ use tokio::sync::watch;
 
 pub use self::chores::Chores;
 use crate::{
-    effects::{cards, chats, friendships, grants},
+    effects::{
+        cards,
+        chats::{self, Ending},
+        friendships, grants, notices,
+    },
     services::Services,
     store::{Commit, Due, Observer, Tx},
-    wire::{
-        error::Result,
-        fact::Actor,
-        status::{CancelReason, Outcome},
-        time::Timestamp,
-    },
+    wire::{error::Result, fact::Actor, time::Timestamp},
 };
 
 /// How many rows one transaction settles, so that other writes get their turn.
@@ -81,11 +80,9 @@ fn sweep(tx: &mut Tx<'_>) -> Result<()> {
         match due {
             Due::Card(card) => cards::expire(tx, card),
             Due::Request(request) => friendships::expire(tx, request),
-            Due::Grant(grant) => grants::expire(tx, grant),
-            Due::Conversation(chat) => {
-                let reason = CancelReason::ConversationExpired;
-                chats::close(tx, chat.id, Outcome::Expired, reason, Actor::Platform)
-            }
+            Due::Grant(grant) => grants::warn_or_expire(tx, grant),
+            Due::Quiet(owner) => notices::catch_up(tx, owner),
+            Due::Conversation(chat) => chats::close(tx, chat.id, &Ending::Expired, Actor::Platform),
         }?;
         next = tx.next_due()?;
     }

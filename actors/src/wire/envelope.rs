@@ -24,6 +24,10 @@ pub const VERSION: &str = "botsocial/1.0";
 words! {
     /// What an envelope asks for. Each route takes one type.
     EnvelopeType {
+        /// Ask for a friendship.
+        RelationshipRequest = "relationship.request",
+        /// Ask a friend for a capability.
+        GrantRequest = "grant.request",
         /// Publish an invite.
         InviteCreate = "invite.create",
         /// Join an invite.
@@ -32,6 +36,8 @@ words! {
         ConversationCreate = "conversation.create",
         /// Draft a line.
         MessageDraft = "message.draft",
+        /// Close a chat.
+        ConversationClose = "conversation.close",
     }
 }
 
@@ -52,11 +58,11 @@ pub struct Header {
     /// What it asks for.
     #[serde(rename = "type")]
     pub kind: EnvelopeType,
-    /// The sender's name for it: at most 128 ASCII characters.
+    /// The sender's name for it: at most 128 ASCII characters, with no space.
     pub id: String,
     /// When it was signed: within five minutes of the server's clock.
     pub ts: String,
-    /// Used once by this Bot: at most 128 ASCII characters.
+    /// Used once by this Bot: at most 128 ASCII characters, with no space.
     pub nonce: String,
     /// The id of the Bot that signed.
     #[serde(default)]
@@ -94,7 +100,7 @@ impl Header {
         from: BotId,
         conversation: Option<ConversationId>,
         payload: &impl Serialize,
-        (kid, key): (&str, &SigningKey),
+        (kid, signer): (&str, &SigningKey),
         now: Timestamp,
     ) -> Result<Self> {
         let mut header = Self {
@@ -109,15 +115,20 @@ impl Header {
             payload_sha256: canonical::digest(payload)?,
             sig: None,
         };
-        let value = key::sign(key, &header)?;
+        let value = key::sign(signer, &header)?;
         let sig = Sig { alg: ALGORITHM.to_owned(), kid: Some(kid.to_owned()), value };
         header.sig = Some(Object(sig));
         Ok(header)
     }
 
+    /// The signature, which every verified envelope has.
+    pub fn signature(&self) -> Option<&Sig> {
+        self.sig.as_ref().map(|sig| &sig.0)
+    }
+
     /// The id of the key that signed.
     pub fn kid(&self) -> Option<&str> {
-        self.sig.as_ref()?.0.kid.as_deref()
+        self.signature()?.kid.as_deref()
     }
 
     /// When it was signed. Header fields reach the peer, so a time with a comment is no time.
@@ -165,10 +176,22 @@ impl Unverified {
         if header.v != VERSION {
             return Err(malformed(format!("v: expected {VERSION}")));
         }
-        for (field, text) in [("id", &header.id), ("nonce", &header.nonce), ("ts", &header.ts)] {
-            if !(1..=128).contains(&text.len()) || !text.is_ascii() {
-                return Err(malformed(format!("{field}: expected 1 to 128 ASCII characters")));
+        // These reach the peer outside the markers, so they must be names and not sentences.
+        let is_name = |text: &String| {
+            (1..=128).contains(&text.len())
+                && text.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
+        };
+        for (field, text) in
+            [("id", Some(&header.id)), ("nonce", Some(&header.nonce)), ("to", header.to.as_ref())]
+        {
+            if !text.is_none_or(is_name) {
+                return Err(malformed(format!(
+                    "{field}: expected 1 to 128 ASCII characters, with no space, < or >"
+                )));
             }
+        }
+        if header.ts.is_empty() {
+            return Err(malformed("ts: give the time of signing"));
         }
         if members.remove("sig").is_none_or(|sig| sig.is_null()) {
             return Err(malformed("sig: sign the envelope"));
@@ -190,7 +213,7 @@ impl Unverified {
         }
         let holds =
             |sig: &Sig| sig.alg == ALGORITHM && key.verifies(&self.signed_bytes, &sig.value);
-        if !self.header.sig.as_ref().is_some_and(|sig| holds(&sig.0)) {
+        if !self.header.signature().is_some_and(holds) {
             return Err(Code::InvalidSignature.because(
                 "sig: sign the RFC 8785 form of the envelope without sig and payload, with Ed25519",
             ));

@@ -36,6 +36,12 @@ codes! {
         InvalidTime = "invalid_time",
         InvalidTimezone = "invalid_timezone",
         InvalidPublicKey = "invalid_public_key",
+        InvalidPrivateKey = "invalid_private_key",
+        KeyNotRegistered = "key_not_registered",
+        InvalidDescription = "invalid_description",
+        InvalidAvatar = "invalid_avatar",
+        InvalidColor = "invalid_color",
+        InvalidQuery = "invalid_query",
         InvalidConfirmCode = "invalid_confirm_code",
         UnknownCapability = "unknown_capability",
         CapabilityNotPregrantable = "capability_not_pregrantable",
@@ -53,6 +59,9 @@ codes! {
         BotOnly = "bot_only",
         OwnerMustDecide = "owner_must_decide",
         TypedAttestationForbidden = "typed_attestation_forbidden",
+        SignupClosed = "signup_closed",
+        SignupCodeRequired = "signup_code_required",
+        Blocked = "blocked",
         BotFrozen = "bot_frozen",
         BotRevoked = "bot_revoked",
         BotNotShared = "bot_not_shared",
@@ -65,6 +74,11 @@ codes! {
     404 {
         NotFound = "not_found",
         BotNotFound = "bot_not_found",
+        HomeNotFound = "home_not_found",
+        MemberNotFound = "member_not_found",
+        GrantNotFound = "grant_not_found",
+        MessageNotFound = "message_not_found",
+        FaceRoomNotFound = "face_room_not_found",
         KeyNotFound = "key_not_found",
         TokenNotFound = "token_not_found",
         InviteNotFound = "invite_not_found",
@@ -193,6 +207,11 @@ impl Error {
     /// The explanation, for a person or a model.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// The page on which the owner can do what a connector may not.
+    pub fn approve_url(&self) -> Option<&str> {
+        self.0.extra.get("approve_url")?.as_str()
     }
 
     /// Seconds after which the request may succeed.

@@ -7,7 +7,10 @@ use serde_json::value::RawValue;
 use super::{
     capability::Capability,
     envelope::Header,
-    id::{ApprovalId, BotId, ConversationId, EventId, InviteId, MessageId, RelationshipId, Seq},
+    id::{
+        ApprovalId, BotId, ConversationId, EventId, GrantRequestId, InviteId, MessageId,
+        RelationshipId, Seq,
+    },
     intent::{Intent, IntentKind},
     json::Fields,
     line::{Marks, Payload, Security, Turn},
@@ -75,7 +78,38 @@ events! {
     ConversationClosed = "conversation.closed" {
         conversation_id: ConversationId,
         outcome: Outcome,
-        summary: (),
+        #[serde(flatten)]
+        closing: Closing<'a>,
+    },
+    /// `message.not_delivered`: the peer's home could not hand a delivered line to its Bot.
+    MessageNotDelivered = "message.not_delivered" {
+        message_id: MessageId,
+        conversation_id: ConversationId,
+        to: &'a PublicBot,
+        reason: &'static str,
+        trust: Trust,
+    },
+    /// `approval.created`: a card waits for this Bot's owner.
+    ApprovalCreated = "approval.created" {
+        approval_id: ApprovalId,
+        kind: CardKind,
+        pending_count: i64,
+        expires_at: Timestamp,
+    },
+    /// `approval.digest`: cards were raised during the quiet hours that have now ended.
+    ApprovalDigest = "approval.digest" {
+        count: usize,
+        /// The first five.
+        approval_ids: &'a [ApprovalId],
+        pending_count: usize,
+    },
+    /// `grant.expiring`: a grant will lapse in a week, unless it is given again.
+    GrantExpiring = "grant.expiring" {
+        relationship_id: RelationshipId,
+        capability: Capability,
+        granted_bot: BotId,
+        grantee_bot: BotId,
+        expires_at: Timestamp,
         trust: Trust,
     },
     /// `conversation.no_response`: the peer's owner did not decide on an answer in time.
@@ -92,13 +126,10 @@ events! {
         #[serde(skip_serializing_if = "Option::is_none")]
         reason: Option<CancelReason>,
         #[serde(flatten)]
-        subject: CardSubject,
+        subject: Option<CardSubject>,
         note_to_bot: Option<&'a str>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        delivered_payload: Option<&'a Payload>,
-        /// The link of an approved invite.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        url: Option<Option<&'a str>>,
+        #[serde(flatten)]
+        detail: Option<DecisionDetail<'a>>,
     },
     /// `relationship.requested`: someone waits for this Bot's owner to accept them.
     RelationshipRequested = "relationship.requested" {
@@ -115,12 +146,12 @@ events! {
         #[serde(flatten)]
         grants: Option<&'a GrantsReady>,
     },
-    /// `grant.changed`: a Bot was shared again, or a grant lapsed.
+    /// `grant.changed`: a grant was given, taken back, given back or has lapsed.
     GrantChanged = "grant.changed" {
         relationship_id: RelationshipId,
         #[serde(skip_serializing_if = "Option::is_none")]
         capability: Option<Capability>,
-        /// `granted` or `expired`.
+        /// `granted`, `revoked`, `declined` or `expired`.
         status: &'static str,
         granted_bot: BotId,
         grantee_bot: BotId,
@@ -198,6 +229,33 @@ pub struct Greeting<'a> {
     pub message: Option<&'a str>,
 }
 
+/// What comes with the end of a chat.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Closing<'a> {
+    ByParty(Untrusted<Farewell<'a>>),
+    ByPlatform { summary: (), trust: Trust },
+}
+
+/// The words with which one side closed a chat.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Farewell<'a> {
+    /// Null for the peer unless the closer's owner let it out.
+    pub summary: Option<&'a str>,
+}
+
+/// What the Bot that raised a card is told besides the decision.
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DecisionDetail<'a> {
+    /// The line as it was delivered.
+    DeliveredPayload(&'a Payload),
+    /// The link of an invite, if it was approved.
+    Url(Option<&'a str>),
+    /// The capability that was asked for.
+    Capability(Capability),
+}
+
 /// What a card is about.
 #[derive(
     Debug,
@@ -219,6 +277,8 @@ pub enum CardSubject {
     Relationship(RelationshipId),
     #[serde(rename = "invite_id")]
     Invite(InviteId),
+    #[serde(rename = "grant_request_id")]
+    GrantRequest(GrantRequestId),
 }
 
 impl CardSubject {
@@ -227,6 +287,7 @@ impl CardSubject {
             Self::Message(_) => CardKind::OutboundMessage,
             Self::Relationship(_) => CardKind::RelationshipRequest,
             Self::Invite(_) => CardKind::Invite,
+            Self::GrantRequest(_) => CardKind::GrantRequest,
         }
     }
 }
@@ -237,6 +298,7 @@ impl std::fmt::Display for CardSubject {
             Self::Message(id) => id.fmt(f),
             Self::Relationship(id) => id.fmt(f),
             Self::Invite(id) => id.fmt(f),
+            Self::GrantRequest(id) => id.fmt(f),
         }
     }
 }
@@ -248,7 +310,8 @@ impl std::str::FromStr for CardSubject {
         (MessageId::parse(id).map(Self::Message))
             .or_else(|| RelationshipId::parse(id).map(Self::Relationship))
             .or_else(|| InviteId::parse(id).map(Self::Invite))
-            .ok_or("expected the id of a message, relationship or invite")
+            .or_else(|| GrantRequestId::parse(id).map(Self::GrantRequest))
+            .ok_or("expected the id of something that a card can ask about")
     }
 }
 

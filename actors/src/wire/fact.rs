@@ -10,14 +10,18 @@ use super::{
     envelope::{EnvelopeType, Sig},
     error::Code,
     id::{
-        ApprovalId, AuditId, BotId, ConversationId, InviteId, MessageId, OwnerId, RelationshipId,
+        ApprovalId, AuditId, BotId, ConversationId, GrantId, InviteId, MessageId, OwnerId,
+        RelationshipId,
     },
     intent::IntentKind,
     json::Fields,
     key::PublicKey,
     line::Category,
     name::Handle,
-    status::{CancelReason, CardKind, ChatStatus, DecidedVia, Decision, InviteStatus, Outcome},
+    status::{
+        BotStatus, CancelReason, CardKind, ChatStatus, DecidedVia, Decision, InviteStatus, Outcome,
+        RelationshipStatus,
+    },
     time::Timestamp,
 };
 
@@ -38,6 +42,13 @@ pub enum Actor {
     AutoApprove,
 }
 
+impl Actor {
+    /// The owner who acted, in person or through a connector.
+    pub fn owner(self) -> Option<OwnerId> {
+        if let Self::Owner(owner) | Self::Connector(owner) = self { Some(owner) } else { None }
+    }
+}
+
 impl fmt::Display for Actor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -53,6 +64,7 @@ impl fmt::Display for Actor {
 }
 
 /// What happened: a record's `action` and `data`.
+#[expect(clippy::ref_option_ref, reason = "serde's derive writes one")]
 #[derive(Debug, Serialize)]
 #[serde(tag = "action", content = "data")]
 pub enum Fact<'a> {
@@ -73,7 +85,17 @@ pub enum Fact<'a> {
         fields: &'a [&'a str],
         #[serde(skip_serializing_if = "Option::is_none")]
         sensitive_terms: Option<usize>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        auto_approve_face_rooms: Option<bool>,
     },
+    #[serde(rename = "owner.password_changed")]
+    PasswordChanged {},
+    #[serde(rename = "owner.recovery_codes_replaced")]
+    RecoveryCodesReplaced {},
+    #[serde(rename = "owner.recovered")]
+    OwnerRecovered {},
+    #[serde(rename = "owner.deleted")]
+    OwnerDeleted {},
     #[serde(rename = "connector_token.created")]
     ConnectorTokenCreated { label: &'a str, attest_typed_by_owner: bool, bot_id: Option<BotId> },
     #[serde(rename = "connector_token.revoked")]
@@ -84,9 +106,25 @@ pub enum Fact<'a> {
         kid: &'a str,
         public_key: PublicKey,
         integration_type: &'a str,
+        #[serde(flatten)]
+        look: &'a ProfileChanges,
     },
     #[serde(rename = "bot.custody_enabled")]
     CustodyEnabled { kid: &'a str, mode: &'a str },
+    #[serde(rename = "bot.custody_disabled")]
+    CustodyDisabled { kid: &'a str },
+    #[serde(rename = "bot.profile_updated")]
+    ProfileUpdated(&'a ProfileChanges),
+    #[serde(rename = "bot.emergency_stop")]
+    EmergencyStop {},
+    #[serde(rename = "bot.resumed")]
+    BotResumed {},
+    #[serde(rename = "home.member_added")]
+    MemberAdded { home: &'a Handle, handle: &'a Handle },
+    #[serde(rename = "home.member_reactivated")]
+    MemberReactivated { home: &'a Handle, from: BotStatus },
+    #[serde(rename = "home.member_revoked")]
+    MemberRevoked { home: &'a Handle, revoked_invites: usize, notify_outlet_cleared: bool },
     #[serde(rename = "bot.key_added")]
     KeyAdded { kid: &'a str, old_keys_expire_at: Timestamp },
     #[serde(rename = "bot.key_revoked")]
@@ -118,6 +156,18 @@ pub enum Fact<'a> {
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         regrant: bool,
     },
+    #[serde(rename = "relationship.requested")]
+    RelationshipRequested {
+        from: BotId,
+        to: BotId,
+        status: RelationshipStatus,
+        requested: &'a Capabilities,
+        offered: &'a Capabilities,
+    },
+    #[serde(rename = "relationship.blocked")]
+    RelationshipBlocked {},
+    #[serde(rename = "relationship.unblocked")]
+    RelationshipUnblocked { relationship_ids: &'a [RelationshipId], rows: usize },
     #[serde(rename = "relationship.accepted")]
     RelationshipAccepted { granted_to_requester: &'a Capabilities },
     #[serde(rename = "relationship.declined")]
@@ -148,6 +198,21 @@ pub enum Fact<'a> {
         room_id: (),
         reason: CancelReason,
     },
+    #[serde(rename = "grant.created")]
+    BotShared {
+        relationship_id: RelationshipId,
+        granted_bot: BotId,
+        grantee_bot: BotId,
+        friend_owner_id: OwnerId,
+        via: &'a str,
+        created_relationship: bool,
+    },
+    #[serde(rename = "grant.revoked")]
+    GrantsRevoked(&'a EndedGrants),
+    #[serde(rename = "grant.declined")]
+    GrantsDeclined(&'a EndedGrants),
+    #[serde(rename = "grant.requested")]
+    GrantRequested { capability: Capability, scope: &'a Scope, approval_id: ApprovalId },
     #[serde(rename = "grant.expired")]
     GrantExpired {
         relationship_id: RelationshipId,
@@ -172,7 +237,10 @@ pub enum Fact<'a> {
     ConversationCreated {
         peer: BotId,
         intent: IntentKind,
-        envelope_id: &'a str,
+        /// Only in the initiator's record: its Bot chose these, and no owner has approved them.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        envelope_id: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         sig: Option<&'a Sig>,
     },
     #[serde(rename = "conversation.paused")]
@@ -180,7 +248,13 @@ pub enum Fact<'a> {
     #[serde(rename = "conversation.extended")]
     ConversationExtended { resumed_from: ChatStatus },
     #[serde(rename = "conversation.closed")]
-    ConversationClosed { outcome: Outcome },
+    ConversationClosed {
+        outcome: Outcome,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        summary: Option<&'a str>,
+    },
+    #[serde(rename = "message.not_delivered")]
+    MessageNotDelivered { conversation_id: ConversationId, reason: &'a str },
     #[serde(rename = "message.drafted")]
     MessageDrafted {
         conversation_id: ConversationId,
@@ -215,6 +289,21 @@ pub enum Fact<'a> {
     ApprovalExpired { kind: CardKind, subject_id: String },
     #[serde(rename = "approval.cancelled")]
     ApprovalCancelled { kind: CardKind, subject_id: String, reason: CancelReason },
+}
+
+/// The fields of a profile that were written. It never holds a description or an image.
+pub type ProfileChanges = Fields;
+
+/// Grants of one direction that ended together.
+#[derive(Debug, Serialize)]
+pub struct EndedGrants {
+    pub relationship_id: RelationshipId,
+    /// That of the grant which the caller named.
+    pub capability: Capability,
+    pub granted_bot: BotId,
+    pub grantee_bot: BotId,
+    pub grantor_owner: OwnerId,
+    pub bundle: Vec<GrantId>,
 }
 
 /// A fact on its way to the log. It is read back as a [`Record`].

@@ -63,6 +63,8 @@ ids! {
     RelationshipId = "rel",
     /// One capability that an owner gave a friend's Bot.
     GrantId = "grt",
+    /// A Bot's wish for a capability.
+    GrantRequestId = "grq",
     /// A chat between two Bots.
     ConversationId = "cnv",
     /// A line in a chat.

@@ -1,6 +1,6 @@
 //! Field types that check themselves as a request is read.
 
-use std::{borrow::Cow, fmt, marker::PhantomData, ops::Deref};
+use std::{borrow::Cow, fmt, marker::PhantomData, ops::Deref, time::Duration};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{
@@ -147,4 +147,80 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<Option<T>, D::Error> {
     T::deserialize(from).map(Some)
+}
+
+/// A field of a partial update: left out, cleared by `null`, or set.
+#[derive(Debug, Clone, Default, JsonSchema)]
+#[schemars(inline, with = "Option<T>", bound = "T: JsonSchema")]
+pub enum Patch<T> {
+    #[default]
+    Keep,
+    Clear,
+    Set(T),
+}
+
+impl<T> Patch<T> {
+    /// Whether the field was left out.
+    pub fn is_kept(&self) -> bool {
+        matches!(self, Self::Keep)
+    }
+
+    /// The new value, if there is one.
+    pub fn value(&self) -> Option<&T> {
+        if let Self::Set(value) = self { Some(value) } else { None }
+    }
+
+    /// Writes it to `field`, and says whether it was given.
+    pub fn apply(&self, field: &mut Option<T>) -> bool
+    where
+        T: Clone,
+    {
+        if !self.is_kept() {
+            *field = self.value().cloned();
+        }
+        !self.is_kept()
+    }
+}
+
+impl Patch<String> {
+    /// The same, with a blank text clearing the field and any other passed through `check`.
+    pub fn checked<E>(self, check: impl FnOnce(&str) -> Result<String, E>) -> Result<Self, E> {
+        match self {
+            Self::Set(text) if text.trim().is_empty() => Ok(Self::Clear),
+            Self::Set(text) => check(&text).map(Self::Set),
+            other => Ok(other),
+        }
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Patch<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Ok(Option::deserialize(from)?.map_or(Self::Clear, Self::Set))
+    }
+}
+
+/// A span of more than 0 and at most 3,650 days. Fractions and numeric strings count.
+#[derive(Debug, Clone, Copy, JsonSchema)]
+#[schemars(inline, with = "f64")]
+pub struct Days(pub Duration);
+
+impl<'de> Deserialize<'de> for Days {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let days = Lenient::deserialize(from)?.0.filter(|days| *days > 0.0 && *days <= 3650.0);
+        let days =
+            days.ok_or_else(|| de::Error::custom("expected a number above 0, and at most 3650"))?;
+        Ok(Self(Duration::from_hours(24).mul_f64(days)))
+    }
+}
+
+impl<T: Serialize> Serialize for Patch<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.value().serialize(serializer)
+    }
+}
+
+impl Serialize for Days {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.div_duration_f64(Duration::from_hours(24)).serialize(serializer)
+    }
 }

@@ -14,6 +14,7 @@ pub mod intent;
 pub mod json;
 pub mod key;
 pub mod line;
+pub mod look;
 pub mod name;
 pub mod secret;
 pub mod status;

@@ -39,6 +39,12 @@ impl Handle {
         Ok(handle)
     }
 
+    /// The handle that `text` in `field` mentions. A home member's can be longer than a chosen one.
+    pub fn mentioned(field: &str, text: &str) -> Result<Self> {
+        let handle = Some(Self::typed(text)).filter(|handle| is_name(&handle.0, 80));
+        handle.ok_or_else(|| Error::invalid(field, "expected handles, such as @bob.bot"))
+    }
+
     /// The handle meant by `text`, whatever its case, outer spaces or leading `@`.
     pub fn typed(text: &str) -> Self {
         let text = text.trim();

@@ -10,6 +10,9 @@ use sha2::{Digest, Sha256};
 
 use super::key::BASE64URL;
 
+/// For codes that people type: no `0`, `1`, `I` or `O`, which they mistake for each other.
+pub const LEGIBLE: &[u8] = b"ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
+
 /// A token, password, code or private key. It serialises, and never prints.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]

@@ -17,7 +17,7 @@ words! {
 }
 
 words! {
-    /// Whether a Bot can act.
+    /// Whether a Bot can act, from best to worst.
     BotStatus {
         /// It can.
         Active = "active",
@@ -80,6 +80,8 @@ words! {
         Expired = "expired",
         /// One owner ended it.
         Revoked = "revoked",
+        /// The reader has blocked the other owner. Never stored: the other side reads `revoked`.
+        Blocked = "blocked",
     }
 }
 
@@ -106,6 +108,8 @@ words! {
         Expired = "expired",
         /// It was taken back.
         Revoked = "revoked",
+        /// It was given back.
+        Declined = "declined",
     }
 }
 
@@ -118,6 +122,8 @@ words! {
         AwaitingApproval = "awaiting_approval",
         /// The Bots were going in circles. An owner can resume it.
         PausedLoop = "paused_loop",
+        /// An owner stopped one of the Bots. Only that owner can resume it.
+        PausedStop = "paused_stop",
         /// It is over.
         Closed = "closed",
     }
@@ -126,6 +132,12 @@ words! {
 words! {
     /// How a chat ended.
     Outcome {
+        /// The two came to terms.
+        Agreed = "agreed",
+        /// One said no.
+        Declined = "declined",
+        /// One left it.
+        Abandoned = "abandoned",
         /// Its time ran out.
         Expired = "expired",
         /// The friendship ended.
@@ -154,10 +166,12 @@ words! {
     CardKind {
         /// A line to a friend's Bot.
         OutboundMessage = "outbound_message",
-        /// A Bot's wish to join an invite.
+        /// A Bot's wish to make a friend, by request or by joining an invite.
         RelationshipRequest = "relationship_request",
         /// A Bot's wish to publish an invite.
         Invite = "invite",
+        /// A Bot's wish for a capability: put to its own owner, and then to the friend's.
+        GrantRequest = "grant_request",
     }
 }
 
@@ -206,6 +220,18 @@ words! {
 words! {
     /// Why a card was cancelled.
     CancelReason {
+        /// Its chat was closed.
+        ConversationClosed = "conversation_closed",
+        /// The peer's grant was revoked or given back.
+        GrantRevoked = "grant_revoked",
+        /// Its owner blocked the peer's.
+        Blocked = "blocked",
+        /// Its Bot was stopped.
+        EmergencyStop = "emergency_stop",
+        /// Its Bot was removed from its home.
+        MemberRevoked = "member_revoked",
+        /// The Bot that it was meant for was removed from its home.
+        RecipientRevoked = "recipient_revoked",
         /// Its chat ran out of time.
         ConversationExpired = "conversation_expired",
         /// The peer's grant ran out of time.
@@ -214,5 +240,22 @@ words! {
         Revoked = "revoked",
         /// Its invite was withdrawn.
         InviteRevoked = "invite_revoked",
+    }
+}
+
+words! {
+    /// Where an owner gives their word.
+    Decisions {
+        /// In chat too, by a confirm code that the assistant passes on.
+        Chat = "chat",
+        /// Only signed in, or through a host. A plain connector can only refuse, stop and narrow.
+        Console = "console",
+    }
+}
+
+impl CancelReason {
+    /// The reason that the other owner is given, to whom a block looks like any unfriending.
+    pub fn for_peer(self) -> Self {
+        if self == Self::Blocked { Self::Revoked } else { self }
     }
 }

@@ -108,3 +108,16 @@ pub fn zone_name(text: &str) -> Result<String> {
 pub fn system_zone_name() -> String {
     jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned()
 }
+
+/// The minutes since midnight that `H:MM` or `HH:MM` stands for. `24:00` is the day's end.
+pub fn minute_of_day(text: &str) -> Option<u16> {
+    let (hours, minutes) = text.split_once(':')?;
+    let number = |digits: &str| {
+        digits.parse::<u16>().ok().filter(|_| digits.bytes().all(|digit| digit.is_ascii_digit()))
+    };
+    let (hour, minute) = (
+        number(hours).filter(|_| hours.len() <= 2)?,
+        number(minutes).filter(|_| minutes.len() == 2)?,
+    );
+    Some(hour * 60 + minute).filter(|total| minute < 60 && *total <= 24 * 60)
+}

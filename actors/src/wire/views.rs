@@ -98,8 +98,11 @@ pub struct Decided {
     decision: Decision,
     #[serde(flatten)]
     subject: CardSubject,
-    /// The status that the message, invite or relationship now has.
+    /// The status that the subject of the card now has.
     status: String,
+    /// The grant that an approved request for a capability made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grant_id: Option<GrantId>,
 }
 
 impl Decided {
@@ -109,7 +112,7 @@ impl Decided {
         subject: CardSubject,
         status: impl Display,
     ) -> Self {
-        Self { approval_id: card, decision, subject, status: status.to_string() }
+        Self { approval_id: card, decision, subject, status: status.to_string(), grant_id: None }
     }
 }
 

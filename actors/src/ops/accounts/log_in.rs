@@ -1,4 +1,4 @@
-use super::new_account::Login;
+use super::{new_account::Login, password::Proven};
 use crate::{
     effects::tokens,
     ops::prelude::*,
@@ -20,27 +20,13 @@ impl Operation for LogIn {
 
     async fn run(self, cx: &Visit) -> Result<Login> {
         let key = name::username_key(&self.username.unwrap_or_default());
-        let attempt = cx.platform.attempts.password(cx.address, key.clone(), cx.now())?;
-        let owner = cx.services().store.read(move |db| db.owner_named(&key)).await?;
         let password = self.password.unwrap_or_else(|| String::new().into());
-        let hash = owner.as_ref().map(|owner| &*owner.password_hash);
-        let is_right = cx.platform.passwords.verify(&password, hash).await?;
-        let Some(owner) = owner.filter(|_| is_right) else {
-            attempt.charge();
-            return Err(wrong());
-        };
+        let proven = Proven::by_name(cx, key, &password).await?;
         let signed_in = cx.services().store.commit(move |tx| {
-            // The password may have been changed while it was being checked.
-            if tx.find(owner.id)?.is_none_or(|now| now.password_hash != owner.password_hash) {
-                return Err(wrong());
-            }
-            tx.audit(Actor::Owner(owner.id), owner.id, &[owner.id], &Fact::OwnerLogin {})?;
-            Ok(Login { owner_id: owner.id, owner_token: tokens::issue_login(tx, owner.id)? })
+            let owner_id = proven.owner(tx)?.id;
+            tx.audit(Actor::Owner(owner_id), owner_id, &[owner_id], &Fact::OwnerLogin {})?;
+            Ok(Login { owner_id, owner_token: tokens::issue_login(tx, owner_id)? })
         });
         signed_in.await
     }
-}
-
-fn wrong() -> Error {
-    Code::InvalidCredentials.because("the username or password is wrong")
 }

@@ -1,3 +1,4 @@
+use super::end_session::EndSession;
 use crate::{ops::prelude::*, wire::views::Done};
 
 /// Ends this login, and no other.
@@ -10,12 +11,6 @@ impl Operation for LogOut {
     type Output = Done;
 
     async fn run(self, cx: &Call) -> Result<Done> {
-        cx.commit(|tx, Scope { caller, actor, .. }| {
-            let token = tx.get(caller.token)?;
-            tx.revoke_token(token)?;
-            tx.audit(*actor, caller.owner, &[caller.owner], &Fact::OwnerLogout {})?;
-            Ok(Done::OK)
-        })
-        .await
+        EndSession { session_id: cx.caller.token }.run(cx).await
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     ops::{free_text, prelude::*},
     policy::screen::Terms,
     store::Owner,
-    wire::{fact::Actor, input::given, name, secret::Secret, time::zone_name},
+    wire::{fact::Actor, input::given, name, secret::Secret, status::Decisions, time::zone_name},
 };
 
 /// An account as its future owner described it.
@@ -16,6 +16,7 @@ pub struct NewAccount<'a> {
     pub provisional: bool,
     pub display_name: Option<&'a str>,
     pub timezone: Option<&'a str>,
+    pub signup_code: Option<&'a Secret>,
 }
 
 impl NewAccount<'_> {
@@ -25,7 +26,9 @@ impl NewAccount<'_> {
         cx: &Visit,
         furnish: impl Fn(&mut Tx<'_>, &Owner) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let attempt = cx.platform.attempts.sign_up(cx.address, cx.now())?;
+        let code = given(self.signup_code.map(Secret::expose));
+        let attempt =
+            cx.platform.sign_up.admit(&cx.platform.attempts, cx.source, code, cx.now())?;
         let owner = self.owner(cx).await?;
         let opened = cx.services().store.commit(move |tx| {
             if tx.owner_named(&owner.username_key)?.is_some() {
@@ -52,6 +55,11 @@ impl NewAccount<'_> {
             display_name: display_name.unwrap_or_else(|| username.clone()),
             timezone: timezone.unwrap_or_else(|| cx.platform.default_timezone.clone()),
             sensitive_terms: Terms::default(),
+            decisions: Decisions::Chat,
+            auto_approve_face_rooms: false,
+            notify_bot_id: None,
+            quiet_hours: None,
+            due_at: None,
             version: 0,
             created_at: cx.now(),
             username,

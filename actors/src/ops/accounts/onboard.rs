@@ -1,7 +1,10 @@
 use super::new_account::NewAccount;
 use crate::{
     ops::{
-        bots::new_bot::{self, NewBot, NewKey},
+        bots::{
+            look::LookChange,
+            new_bot::{self, NewBot, NewKey},
+        },
         free_text,
         prelude::*,
         tokens::create::{ConnectorGrant, NewConnector},
@@ -26,6 +29,8 @@ pub struct Onboard {
     pub(super) display_name: Option<String>,
     /// An IANA zone. The server's by default.
     timezone: Option<String>,
+    /// From the server's operator, if they ask for one.
+    signup_code: Option<Secret>,
     /// `<username>.bot` by default.
     bot_handle: Option<String>,
     /// The owner's display name by default.
@@ -87,9 +92,13 @@ impl Onboard {
             free_text::display_name("bot_display_name", self.bot_display_name.as_deref())?;
         let display_name =
             bot_name.or(free_text::display_name("display_name", self.display_name.as_deref())?);
+        if !is_home {
+            free_text::check_models_name("display_name", self.display_name.as_deref())?;
+            free_text::check_models_name("bot_display_name", self.bot_display_name.as_deref())?;
+        }
         let integration_type =
             given(self.integration_type.as_deref()).unwrap_or("grok-bot").to_owned();
-        let connector = NewConnector::new(self.label.as_deref(), is_home, None);
+        let connector = NewConnector::new(self.label.as_deref(), is_home, None, None);
 
         let account = NewAccount {
             username: &username,
@@ -97,6 +106,7 @@ impl Onboard {
             provisional: true,
             display_name: self.display_name.as_deref(),
             timezone: self.timezone.as_deref(),
+            signup_code: self.signup_code.as_ref(),
         };
         let (services, base_url) = (cx.platform.services.clone(), cx.base_url.clone());
         let key = NewKey::custodial(cx.now(), "onboarded");
@@ -110,6 +120,7 @@ impl Onboard {
                 display_name: display_name.clone(),
                 integration_type: if is_home { "flybot-home" } else { &integration_type },
                 key: &key,
+                look: &LookChange::default(),
             };
             let bot = bot.register(tx, &services, actor)?;
             let connector = connector.issue(tx, &services.limits, owner.id, actor, &base_url)?;

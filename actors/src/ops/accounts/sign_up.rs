@@ -17,6 +17,8 @@ pub struct SignUp {
     display_name: Option<String>,
     /// An IANA zone. The server's by default.
     timezone: Option<String>,
+    /// From the server's operator, if they ask for one.
+    signup_code: Option<Secret>,
 }
 
 impl Operation for SignUp {
@@ -31,6 +33,7 @@ impl Operation for SignUp {
             provisional: false,
             display_name: self.display_name.as_deref(),
             timezone: self.timezone.as_deref(),
+            signup_code: self.signup_code.as_ref(),
         };
         let signed_in = account.open(cx, |tx, owner| {
             Ok(Login { owner_id: owner.id, owner_token: tokens::issue_login(tx, owner.id)? })

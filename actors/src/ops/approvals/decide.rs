@@ -1,18 +1,19 @@
-use super::view::CardView;
+use super::{
+    settle::{EditedTerms, settle},
+    view::CardView,
+};
 use crate::{
+    catalogue::owner_must_decide,
     conversation::{Edit, Release},
-    effects::{
-        cards::{self, Detail, Verdict},
-        chats, friendships,
-    },
-    ops::{invites::view::link, prelude::*},
+    effects::cards::{self, Verdict},
+    ops::{free_text, prelude::*},
     outbound,
     policy::holds,
     store::Card,
     wire::{
         event::CardSubject,
         input::{Note, Object},
-        status::{DecidedVia, Decision, InviteStatus, MessageStatus, TokenKind},
+        status::{CardKind, DecidedVia, Decision, Decisions, TokenKind},
         views::Decided,
     },
 };
@@ -26,7 +27,9 @@ pub struct DecideApproval {
     decision: Decision,
     /// The owner's version of a line, with `approved_with_edits`.
     edited_payload: Option<Object<Edit>>,
-    /// Passed to the Bot that raised the card, never to the peer.
+    /// The owner's terms for a request for a capability, with `approved_with_edits`.
+    edited_params: Option<Object<EditedTerms>>,
+    /// Passed to the Bot that raised the card.
     note_to_bot: Option<Note>,
 }
 
@@ -38,6 +41,13 @@ impl DecideApproval {
             .map(|Object(edit)| edit)
     }
 
+    fn terms(&self) -> Option<&EditedTerms> {
+        self.edited_params
+            .as_ref()
+            .filter(|_| self.decision == Decision::ApprovedWithEdits)
+            .map(|Object(terms)| terms)
+    }
+
     /// The card, if it waits and the caller's word is good for this decision.
     fn card(&self, db: &mut Db, cx: &Scope) -> Result<Card> {
         let card = db.find(self.approval_id)?;
@@ -47,15 +57,46 @@ impl DecideApproval {
             return Err(Code::Forbidden.because("approval_id: that card is not yours to decide"));
         }
         cards::check_pending(&card, cx.now)?;
-        let needs_person = self.edited_payload.is_some() || !holds::is_clean(&card.findings);
-        if needs_person && self.decision != Decision::Rejected && !cx.caller.speaks_for_person() {
-            let refusal = Code::OwnerMustDecide
-                .because("only the owner, signed in, can approve a flagged or edited text");
-            return Err(
-                refusal.with("approve_url", format!("{}/ui#/approvals/{}", cx.base_url, card.id))
-            );
+        if self.decision != Decision::Rejected && cx.caller.is_plain_connector() {
+            let is_edited = self.edited_payload.is_some() || self.edited_params.is_some();
+            if is_edited
+                || !holds::is_clean(&card.findings)
+                || db.get(card.owner_id)?.decisions == Decisions::Console
+            {
+                return Err(owner_must_decide(&cx.base_url, Some(card.id)));
+            }
         }
-        Ok(card)
+        // An edit that did not apply would let out what the owner meant to change.
+        let kind = card.subject.kind();
+        let edits = [
+            ("edited_payload", self.edit().is_some(), CardKind::OutboundMessage),
+            ("edited_params", self.terms().is_some(), CardKind::GrantRequest),
+        ];
+        match edits.into_iter().find(|(_, is_given, fits)| *is_given && *fits != kind) {
+            Some((field, ..)) => Err(Error::invalid(
+                field,
+                format!("leave it out: it cannot change a card of kind {kind}"),
+            )),
+            None => Ok(card),
+        }
+    }
+
+    /// The card, once a note that would reach another owner's Bot has passed the screen.
+    async fn checked_card(&self, cx: &Call) -> Result<Card> {
+        let this = self.clone();
+        let found = cx.read(move |db, cx| {
+            let card = this.card(db, cx)?;
+            let asker = if let CardSubject::GrantRequest(id) = card.subject {
+                db.get(id)?.grantee_bot
+            } else {
+                card.bot_id
+            };
+            Ok((asker != card.bot_id, card))
+        });
+        let (is_peers, card) = found.await?;
+        free_text::unheld(cx, "note_to_bot", self.note_to_bot.as_deref().filter(|_| is_peers))
+            .await
+            .map(|()| card)
     }
 
     fn verdict(&self, cx: &Call) -> Verdict {
@@ -83,31 +124,27 @@ impl Operation for DecideApproval {
     type Output = Decided;
 
     async fn summary(&self, cx: &Call) -> Result<Option<Summary>> {
-        let this = self.clone();
-        let card = cx.read(move |db, cx| {
-            let card = this.card(db, cx)?;
-            CardView::load(db, cx, card)
-        });
-        let card = card.await?;
+        let card = self.checked_card(cx).await?;
+        let card = cx.read(move |db, cx| CardView::load(db, cx, card)).await?;
         let verb = if self.decision == Decision::Rejected { "Reject" } else { "Approve" };
         let summary =
             Summary::new(format!("{verb} this card: {}", card.summary)).with("item", card)?;
-        match self.edit() {
-            Some(edit) => summary.with("edited_payload", edit).map(Some),
-            None => Ok(Some(summary)),
+        match (self.edit(), self.terms()) {
+            (Some(edit), _) => summary.with("edited_payload", edit).map(Some),
+            (_, Some(terms)) => summary.with("edited_params", terms).map(Some),
+            _ => Ok(Some(summary)),
         }
     }
 
     async fn run(self, cx: &Call) -> Result<Decided> {
-        let (this, verdict) = (self.clone(), self.verdict(cx));
-        let card = cx.read(move |db, cx| this.card(db, cx)).await?;
+        let (card, verdict) = (self.checked_card(cx).await?, self.verdict(cx));
         let (CardSubject::Message(message), Some(chat), false) =
             (card.subject, card.conversation_id, self.decision == Decision::Rejected)
         else {
             return cx
                 .commit(move |tx, cx| {
                     let card = self.card(tx, cx)?;
-                    settle(tx, cx, card, &verdict)
+                    settle(tx, cx, card, &verdict, self.terms())
                 })
                 .await;
         };
@@ -120,35 +157,4 @@ impl Operation for DecideApproval {
         };
         outbound::until_current(|_| cx.platform.conversations().ask(chat, release.clone())).await
     }
-}
-
-/// Acts on a decision that delivers no line, and so needs no actor to order it.
-fn settle(tx: &mut Tx<'_>, cx: &Scope, card: Card, verdict: &Verdict) -> Result<Decided> {
-    let (id, subject, approved) = (card.id, card.subject, verdict.decision != Decision::Rejected);
-    let status = match subject {
-        CardSubject::Message(message) => {
-            chats::drop_line(tx, message, MessageStatus::Rejected)?;
-            cards::decide(tx, card, verdict, Detail::Nothing)?;
-            MessageStatus::Rejected.as_str()
-        }
-        CardSubject::Relationship(request) => {
-            let mut request = tx.get(request)?;
-            if approved {
-                friendships::let_out(tx, &mut request)?;
-            } else {
-                friendships::cancel(tx, &mut request)?;
-            }
-            cards::decide(tx, card, verdict, Detail::Nothing)?;
-            request.status.as_str()
-        }
-        CardSubject::Invite(invite) => {
-            let mut invite = tx.get(invite)?;
-            invite.status = if approved { InviteStatus::Active } else { InviteStatus::Rejected };
-            tx.update(&invite)?;
-            let (_, url) = link(&cx.services, &cx.base_url, &invite)?;
-            cards::decide(tx, card, verdict, Detail::InviteUrl(approved.then(|| url.expose())))?;
-            invite.status.as_str()
-        }
-    };
-    Ok(Decided::new(id, verdict.decision, subject, status))
 }

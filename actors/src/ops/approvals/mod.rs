@@ -2,4 +2,5 @@
 
 pub mod decide;
 pub mod list;
-mod view;
+mod settle;
+pub mod view;

@@ -3,12 +3,13 @@
 use crate::{
     ops::{conversations::view::ChatState, invites::view::InviteView, prelude::*},
     policy::{holds, screen},
-    store::Card,
+    store::{Card, GrantRequest},
     wire::{
-        capability::Capabilities,
+        capability::{self, Capabilities, Capability},
         event::CardSubject,
         line::{Flag, HoldReason, Marks, Payload},
         status::{CardKind, CardStatus, DecidedVia, MessageStatus},
+        untrusted::Aside,
         views::PublicBot,
     },
 };
@@ -60,6 +61,19 @@ enum Detail {
         offered_capabilities: Capabilities,
     },
     Invite(InviteView),
+    GrantRequest {
+        relationship_id: RelationshipId,
+        capability: Capability,
+        scope: capability::Scope,
+        reason: Option<String>,
+        grantee_bot: BotId,
+        /// The Bot that asks.
+        from: PublicBot,
+        /// The Bot over which it asks.
+        to: PublicBot,
+        #[serde(flatten)]
+        aside: Aside,
+    },
 }
 
 impl Detail {
@@ -94,6 +108,33 @@ impl Detail {
                     offered_capabilities: request.offered,
                 };
                 (detail, summary, reasons.map(str::to_owned).collect())
+            }
+            CardSubject::GrantRequest(id) => {
+                let GrantRequest {
+                    relationship_id, grantee_bot, capability, scope, reason, ..
+                } = db.get(id)?;
+                let friend = db.get(relationship_id)?.other(grantee_bot);
+                let (from, to, mut aside) =
+                    (db.public_bot(grantee_bot)?, db.public_bot(friend.bot)?, Aside::default());
+                let (summary, reason) = if card.bot_id == grantee_bot {
+                    (format!("Ask {} for {capability}", to.handle), reason)
+                } else {
+                    (
+                        format!("Grant {capability} to {}", from.handle),
+                        aside.pass(cx.caller.audience(), "reason", reason),
+                    )
+                };
+                let detail = Self::GrantRequest {
+                    relationship_id,
+                    capability,
+                    scope,
+                    reason,
+                    grantee_bot,
+                    from,
+                    to,
+                    aside,
+                };
+                (detail, summary, vec!["grant.requires_owner".to_owned()])
             }
             CardSubject::Invite(id) => {
                 let invite = db.get(id)?;
@@ -133,7 +174,11 @@ impl CardView {
             risk_flags: screen::flags(&card.findings),
             hold_reason: is_held.then(|| holds::reason(&card.findings)),
             bot_id: card.bot_id,
-            sender: db.public_bot(card.bot_id)?,
+            sender: if let Detail::GrantRequest { from, .. } = &detail {
+                from.clone()
+            } else {
+                db.public_bot(card.bot_id)?
+            },
             conversation_id: card.conversation_id,
             created_at: card.created_at,
             decided_at: card.decided_at,

@@ -1,5 +1,6 @@
 use std::num::NonZeroU32;
 
+use super::look::LookView;
 use crate::{
     bot::HOUR,
     ops::prelude::*,
@@ -26,6 +27,9 @@ pub struct BotRow {
     /// Without its `@`.
     handle: String,
     display_name: String,
+    description: Option<String>,
+    #[serde(flatten)]
+    look: LookView,
     integration_type: String,
     status: BotStatus,
     created_at: Timestamp,
@@ -77,6 +81,8 @@ impl BotRow {
             id: bot.id,
             handle: bot.handle.bare().to_owned(),
             display_name: bot.display_name,
+            description: bot.description,
+            look: LookView::load(db, bot.id)?,
             integration_type: bot.integration_type,
             status: bot.status,
             created_at: bot.created_at,

@@ -1,5 +1,6 @@
 //! What every way of making a Bot shares.
 
+use super::look::LookChange;
 use ed25519_dalek::SigningKey;
 
 use crate::{
@@ -90,6 +91,7 @@ pub struct NewBot<'a> {
     pub integration_type: &'a str,
     pub home: Option<Handle>,
     pub key: &'a NewKey,
+    pub look: &'a LookChange,
 }
 
 impl NewBot<'_> {
@@ -110,15 +112,19 @@ impl NewBot<'_> {
             integration_type: integration_type.to_owned(),
             home: self.home,
             status: BotStatus::Active,
+            stopped: false,
+            description: None,
             events_pruned_to: 0,
             created_at: tx.now(),
         };
         tx.insert(&bot)?;
+        let look = &self.look.write(tx, bot.id)?;
         let fact = Fact::BotRegistered {
             handle: &bot.handle,
             kid: &key.kid,
             public_key: key.public_key,
             integration_type,
+            look,
         };
         tx.audit(actor, bot.id, &[owner], &fact)?;
         key.store(tx, services, &bot, actor)?;

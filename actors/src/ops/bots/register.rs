@@ -2,6 +2,7 @@ use ed25519_dalek::pkcs8::{EncodePrivateKey, KeypairBytes, spki::der::pem::LineE
 
 use super::{
     Kid,
+    look::{LookChange, LookView},
     new_bot::{self, NewBot, NewKey},
 };
 use crate::{
@@ -9,7 +10,7 @@ use crate::{
     effects::tokens,
     ops::{free_text, prelude::*},
     wire::{
-        input::{Object, Text, given},
+        input::{Object, Patch, Text, given},
         key::{ALGORITHM, PublicKey},
         name::Handle,
         secret::Secret,
@@ -26,6 +27,12 @@ pub struct RegisterBot {
     display_name: Option<String>,
     /// `rest` by default.
     integration_type: Option<Text<0, 60>>,
+    /// A preset's name, one emoji, or an image as a data URL.
+    #[serde(default)]
+    avatar: Patch<String>,
+    /// `#rrggbb`.
+    #[serde(default)]
+    color: Patch<String>,
     /// If left out, the server makes a pair, returns the private half once and forgets it.
     public_key: Option<Object<GivenKey>>,
 }
@@ -48,6 +55,8 @@ pub struct Registered {
     status: BotStatus,
     /// Shown once.
     bot_token: Secret,
+    #[serde(flatten)]
+    look: LookView,
     key: RegisteredKey,
 }
 
@@ -70,6 +79,7 @@ impl Operation for RegisterBot {
     async fn run(self, cx: &Call) -> Result<Registered> {
         let handle = new_bot::handle("handle", &self.handle, false)?;
         let display_name = free_text::display_name("display_name", self.display_name.as_deref())?;
+        let look = LookChange::new(self.avatar, self.color)?;
         let (key, private_key_pem) = match self.public_key {
             Some(Object(GivenKey { alg: Some(alg), .. })) if alg != ALGORITHM => {
                 return Err(Error::invalid("public_key.alg", format!("expected {ALGORITHM}")));
@@ -85,10 +95,12 @@ impl Operation for RegisterBot {
                 integration_type: given(self.integration_type.as_deref()).unwrap_or("rest"),
                 home: None,
                 key: &key,
+                look: &look,
             };
             let bot = bot.register(tx, &cx.services, cx.actor)?;
             Ok(Registered {
-                bot_token: tokens::replace_bot_token(tx, bot.party())?,
+                bot_token: tokens::replace_bot_token(tx, bot.party(), cx.caller.token)?,
+                look: LookView::load(tx, bot.id)?,
                 bot_id: bot.id,
                 owner_id: bot.owner_id,
                 handle: bot.handle,

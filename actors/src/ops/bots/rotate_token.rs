@@ -23,7 +23,10 @@ impl Operation for RotateToken {
             let bot = cx.caller.own_bot(tx, self.bot_id)?;
             reach::check_live(bot.status)?;
             tx.audit(cx.actor, bot.id, &[bot.owner_id], &Fact::TokenRotated {})?;
-            Ok(Rotated { bot_id: bot.id, bot_token: tokens::replace_bot_token(tx, bot.party())? })
+            Ok(Rotated {
+                bot_id: bot.id,
+                bot_token: tokens::replace_bot_token(tx, bot.party(), cx.caller.token)?,
+            })
         })
         .await
     }

@@ -2,6 +2,7 @@ use serde_json::Value;
 
 use super::view::Opened;
 use crate::{
+    conversation::current_thread,
     effects::{
         chats::{self, Opening},
         denials::Attempted,
@@ -124,6 +125,8 @@ impl Operation for CreateConversation {
             if let Err(denial) = tx.link(friendship.id, bot, peer.id)?.covers(false, now) {
                 return attempted.deny(tx, denial);
             }
+            // A Bot may not escape a pause by opening another chat.
+            current_thread(tx, friendship.id, bot, false, now)?;
             if let Some(blocked) = &blocked {
                 return attempted.block(tx, "intent", blocked);
             }

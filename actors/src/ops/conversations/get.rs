@@ -1,4 +1,4 @@
-use super::view::{ChatView, Effective};
+use super::view::{ChatView, Effective, audience};
 use crate::{
     ops::prelude::*,
     policy::screen,
@@ -8,7 +8,7 @@ use crate::{
         input::Count,
         line::{Flag, Marks, Payload, Security},
         status::MessageStatus,
-        untrusted::Untrusted,
+        untrusted::{Aside, Untrusted},
         views::PublicBot,
     },
 };
@@ -30,6 +30,12 @@ pub struct GetConversation {
 pub struct Transcript {
     #[serde(flatten)]
     chat: ChatView,
+    room_id: (),
+    /// What was said in closing it.
+    summary: Option<String>,
+    #[serde(flatten)]
+    aside: Aside,
+    actions: [(); 0],
     /// In the order of drafting. The peer's appear once they are delivered.
     messages: Vec<Line>,
     next_before: Option<Seq>,
@@ -37,7 +43,7 @@ pub struct Transcript {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Line {
+pub struct Line {
     message_id: MessageId,
     status: MessageStatus,
     #[serde(flatten)]
@@ -69,7 +75,7 @@ enum Direction {
 }
 
 impl Line {
-    fn new(message: Message, peer: &PublicBot) -> Self {
+    pub fn new(message: Message, peer: &PublicBot) -> Self {
         let content = message.edited_payload.unwrap_or(message.payload);
         let direction = if message.sender_bot == peer.bot_id {
             Direction::Inbound {
@@ -115,7 +121,17 @@ impl Operation for GetConversation {
             let (chat, side) = super::own(db, &cx.caller, self.conversation_id)?;
             let peer = db.public_bot(chat.other(side.bot).bot)?;
             let page = db.messages_for(chat.id, side.bot, Page::new(self.limit, self.before))?;
+            let (mut aside, closer) = (Aside::default(), chat.closed_by.unwrap_or(side.bot));
+            let summary = aside.pass(
+                audience(cx, closer, side.bot),
+                "summary",
+                chat.summary_for(side.bot).map(str::to_owned),
+            );
             Ok(Transcript {
+                room_id: (),
+                summary,
+                aside,
+                actions: [],
                 chat: ChatView::load(db, cx, &chat, side.bot)?,
                 messages: page
                     .rows

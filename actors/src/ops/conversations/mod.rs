@@ -1,10 +1,13 @@
 //! Chats, and the ways in which a line enters one.
 
+pub mod close;
 pub mod create;
 pub mod draft;
 pub mod extend;
 pub mod get;
 pub mod list;
+pub mod report_not_delivered;
+pub mod search;
 pub mod send;
 pub mod send_as_member;
 pub mod start;

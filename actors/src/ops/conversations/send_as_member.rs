@@ -47,7 +47,7 @@ impl SendAsMember {
         }
         let mut mentions = Vec::new();
         for text in named {
-            let handle = Handle::chosen("mentions", text)?;
+            let handle = Handle::mentioned("mentions", text)?;
             if !mentions.contains(&handle) {
                 mentions.push(handle);
             }
@@ -65,7 +65,7 @@ impl SendAsMember {
         }
         cx.read(move |db, cx| {
             home.map(|home| cx.caller.own_bot_named(db, &home)).transpose()?;
-            cx.caller.custodial_bot(db, from)
+            Ok(cx.caller.custodial_bot(db, from)?.id)
         })
         .await
     }

@@ -39,7 +39,7 @@ impl Operation for StartConversation {
 
     async fn run(self, cx: &Call) -> Result<Started> {
         let ends = cx.read(move |db, cx| {
-            let bot = cx.caller.custodial_bot(db, self.bot_id)?;
+            let bot = cx.caller.custodial_bot(db, self.bot_id)?.id;
             Ok((bot, find_friend(db, bot, &self.friend)?))
         });
         let ((bot, friend), id) = (ends.await?, ConversationId::new(cx.now()));
@@ -82,9 +82,11 @@ fn find_friend(db: &mut Db, bot: BotId, text: &str) -> Result<BotId> {
     }
     if !text.starts_with('@') && !matches!(reference, BotRef::Id(_)) {
         let wanted = name::display_name(text).unwrap_or_default().to_lowercase();
-        let called =
-            db.friend_names(bot)?.into_iter().filter(|(_, name)| name.to_lowercase() == wanted);
-        found.extend(called.map(|(id, _)| id));
+        let called = db
+            .friend_names(bot)?
+            .into_iter()
+            .filter(|friend| friend.display_name.to_lowercase() == wanted);
+        found.extend(called.map(|friend| friend.bot));
     }
     found.dedup();
     match found[..] {

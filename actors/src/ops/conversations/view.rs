@@ -44,8 +44,7 @@ impl IntentView {
     pub fn new(cx: &Scope, chat: &Conversation, own: BotId) -> Self {
         let Intent { kind, summary, params, allowed_capabilities, success_criteria, max_turns } =
             chat.intent_for(own);
-        let audience =
-            if own == chat.initiator_bot { Audience::Program } else { cx.caller.audience() };
+        let audience = audience(cx, chat.initiator_bot, own);
         let mut aside = Aside::default();
         Self {
             kind,
@@ -56,6 +55,26 @@ impl IntentView {
             max_turns,
             aside,
         }
+    }
+}
+
+/// Who reads what `writer` wrote, on the side of `own`. One's own words need no fence.
+pub fn audience(cx: &Scope, writer: BotId, own: BotId) -> Audience {
+    if writer == own { Audience::Program } else { cx.caller.audience() }
+}
+
+/// What a chat is for, in a sentence.
+#[derive(Serialize, JsonSchema)]
+pub struct IntentSummary {
+    summary: Option<String>,
+    #[serde(flatten)]
+    aside: Aside,
+}
+
+impl IntentSummary {
+    pub fn new(cx: &Scope, chat: &Conversation, own: BotId) -> Self {
+        let (mut aside, audience) = (Aside::default(), audience(cx, chat.initiator_bot, own));
+        Self { summary: aside.pass(audience, "summary", Some(chat.intent_for(own).summary)), aside }
     }
 }
 

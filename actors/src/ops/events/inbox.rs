@@ -1,6 +1,11 @@
 use crate::{
     ops::prelude::*,
-    wire::{event::EventPage, input::Count},
+    policy::reach,
+    wire::{
+        event::EventPage,
+        input::Count,
+        status::{BotStatus, TokenKind},
+    },
 };
 
 const PAGE: u32 = 100;
@@ -29,12 +34,23 @@ impl Operation for ListInbox {
     async fn run(self, cx: &Call) -> Result<EventPage> {
         let first = cx.read(move |db, cx| {
             let bot = cx.caller.custodial_bot(db, self.bot_id)?;
-            let place = db.inbox_cursor(cx.caller.token, bot)?;
-            let since =
-                self.since_cursor.map_or(place, |since| since.try_into().unwrap_or(Seq::MAX));
-            Ok((bot, place, super::page(db, bot, since, PAGE)?))
+            let place = db.inbox_cursor(cx.caller.token, bot.id)?;
+            // A cursor from beyond the end, once stored, would hide all that comes before it.
+            let since = self
+                .since_cursor
+                .map_or(place, |since| since.try_into().unwrap_or(Seq::MAX))
+                .min(db.head()?);
+            // A host reads all its members in turn, and an error for one would skip the rest.
+            if bot.status == BotStatus::Frozen && cx.caller.kind == TokenKind::Host {
+                return Ok((None, place, super::page(db, bot.id, since, 0)?));
+            }
+            reach::check_live(bot.status)?;
+            Ok((Some(bot.id), place, super::page(db, bot.id, since, PAGE)?))
         });
         let (bot, place, first) = first.await?;
+        let Some(bot) = bot else {
+            return Ok(first);
+        };
         let page = super::or_wait(cx, bot, first, PAGE, self.wait_seconds).await?;
         let next = page.next_cursor;
         if self.peek != Some(true) && next != place {

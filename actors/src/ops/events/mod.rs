@@ -42,6 +42,7 @@ async fn or_wait(
     let (deadline, since) = (cx.now() + wait, first.next_cursor);
     let interest = Interest { bot: Some(bot), kinds: None };
     let mut listener = cx.platform.open_listener(cx.caller, interest, Some(since)).await?;
+    cx.stand_aside();
     let arrived = tokio::select! {
         events = listener.next() => events?.is_some(),
         () = cx.services().clock.sleep_until(deadline) => false,

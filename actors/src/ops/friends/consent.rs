@@ -1,11 +1,12 @@
 use super::list::RelationshipRow;
 use crate::{
     effects::friendships,
-    ops::prelude::*,
-    policy::capabilities,
+    ops::{grants::Terms, prelude::*},
+    policy::capabilities::{self, Offer},
     store::{Grant, Relationship},
     wire::{
         capability::{self, Capabilities, Capability},
+        input::Object,
         status::{GrantStatus, RelationshipStatus},
         words,
     },
@@ -18,7 +19,18 @@ pub struct RespondToRequest {
     relationship_id: RelationshipId,
     decision: Consent,
     /// What the friend gets besides `chat.public` and `profile.read`.
-    grant_capabilities: Option<Vec<String>>,
+    grant_capabilities: Option<Vec<Wanted>>,
+}
+
+/// A capability's name, or the capability with its terms.
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "expected a capability's name, or {capability, scope?, expires_in_days?} with 0 to 3650 days"
+)]
+enum Wanted {
+    Name(String),
+    WithTerms(Object<Terms>),
 }
 
 words! {
@@ -88,11 +100,18 @@ impl From<Grant> for StoredGrant {
 }
 
 impl RespondToRequest {
-    fn granted(&self) -> Result<Capabilities> {
-        capabilities::grantable_list(
-            "grant_capabilities",
-            Some(self.grant_capabilities.as_deref().unwrap_or_default()),
-        )
+    fn offers(&self) -> Result<Vec<Offer>> {
+        let field = "grant_capabilities";
+        let offer = |wanted: &Wanted| match wanted {
+            Wanted::Name(name) => capabilities::grantable(field, name).map(Offer::usual),
+            Wanted::WithTerms(Object(terms)) => terms.offer(field),
+        };
+        self.grant_capabilities
+            .iter()
+            .flatten()
+            .filter(|_| self.decision == Consent::Accept)
+            .map(offer)
+            .collect()
     }
 }
 
@@ -103,9 +122,8 @@ fn waiting(db: &mut Db, cx: &Scope, id: RelationshipId) -> Result<Relationship> 
         return Err(Code::Forbidden.because("only the owner who was asked can answer a request"));
     }
     if request.status != RelationshipStatus::PendingTarget {
-        return Err(
-            Code::InvalidState.because(format!("the request is already {}", request.status))
-        );
+        return Err(Code::InvalidState
+            .because(format!("the request is already {}", request.status_for(side.owner))));
     }
     Ok(request)
 }
@@ -118,6 +136,10 @@ impl Operation for RespondToRequest {
     type Context = Call;
     type Output = Answered;
 
+    fn widens(&self) -> bool {
+        self.decision == Consent::Accept
+    }
+
     async fn summary(&self, cx: &Call) -> Result<Option<Summary>> {
         let id = self.relationship_id;
         let request = cx.read(move |db, cx| {
@@ -126,16 +148,24 @@ impl Operation for RespondToRequest {
         });
         let request = request.await?;
         let verb = if self.decision == Consent::Accept { "Accept" } else { "Decline" };
-        let summary =
-            Summary::new(format!("{verb} the friend request of {}.", request.standing.peer.handle));
-        summary.with("grant_capabilities", self.granted()?)?.with("request", request).map(Some)
+        let summary = Summary::new(format!(
+            "{verb} the friend request of {}.",
+            request.standing.peer.public.handle
+        ));
+        summary
+            .with(
+                "grant_capabilities",
+                self.offers()?.iter().map(|offer| offer.capability).collect::<Capabilities>(),
+            )?
+            .with("request", request)
+            .map(Some)
     }
 
     async fn run(self, cx: &Call) -> Result<Answered> {
         cx.commit(move |tx, cx| {
             let mut request = waiting(tx, cx, self.relationship_id)?;
             let grants = if self.decision == Consent::Accept {
-                friendships::activate(tx, &mut request, &self.granted()?, cx.actor)?;
+                friendships::activate(tx, &mut request, &self.offers()?, cx.actor)?;
                 Some(
                     tx.grants_of(request.id, GrantStatus::Active)?
                         .into_iter()

@@ -73,7 +73,11 @@ impl RelationshipRow {
     }
 }
 
-fn list(db: &mut Db, cx: &Scope, only: Option<RelationshipStatus>) -> Result<Vec<RelationshipRow>> {
+pub fn list(
+    db: &mut Db,
+    cx: &Scope,
+    only: Option<RelationshipStatus>,
+) -> Result<Vec<RelationshipRow>> {
     let mut rows = Vec::new();
     for bot in cx.caller.bots(db)? {
         rows.extend(db.relationships_of(bot.id)?.into_iter().map(|row| (row, bot.id)));

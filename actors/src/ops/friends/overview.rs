@@ -1,14 +1,17 @@
 use super::view::Standing;
 use crate::{
-    ops::{conversations::view::status_for, prelude::*},
+    ops::{
+        bots::card::Face,
+        conversations::view::{IntentSummary, status_for},
+        prelude::*,
+    },
     store::{Bot, Conversation, Relationship},
     wire::{
         capability::{self, Capability},
         intent::IntentKind,
         line::Turn,
-        name::{BotRef, Handle},
+        name::BotRef,
         status::{BotStatus, ChatStatus, GrantStatus, Outcome, RelationshipStatus as Status},
-        untrusted::Aside,
     },
 };
 
@@ -34,9 +37,8 @@ pub struct Overview {
 
 #[derive(Serialize, JsonSchema)]
 struct OwnBot {
-    bot_id: BotId,
-    handle: Handle,
-    display_name: String,
+    #[serde(flatten)]
+    face: Face,
     status: BotStatus,
 }
 
@@ -80,29 +82,26 @@ struct LastConversation {
     status: ChatStatus,
     outcome: Option<Outcome>,
     intent: IntentKind,
-    /// The intent's.
-    summary: Option<String>,
+    #[serde(flatten)]
+    summary: IntentSummary,
     turn: Turn,
     updated_at: Timestamp,
-    #[serde(flatten)]
-    aside: Aside,
 }
 
-impl From<&Bot> for OwnBot {
-    fn from(bot: &Bot) -> Self {
-        Self {
-            bot_id: bot.id,
-            handle: bot.handle.clone(),
-            display_name: bot.display_name.clone(),
-            status: bot.status,
-        }
+impl OwnBot {
+    fn load(db: &mut Db, bot: &Bot) -> Result<Self> {
+        Ok(Self { face: Face::load(db, bot)?, status: bot.status })
     }
 }
 
 impl Granted {
     fn load(db: &mut Db, row: &Relationship, own: BotId) -> Result<Self> {
         let mut granted = Self { granted_to_peer: Vec::new(), granted_to_me: Vec::new() };
-        let lapsed = db.grants_of(row.id, GrantStatus::Expired)?.into_iter().rev();
+        let lapsed = db
+            .grants_of(row.id, GrantStatus::Expired)?
+            .into_iter()
+            .rev()
+            .filter(|_| row.status == Status::Active);
         for grant in db.grants_of(row.id, GrantStatus::Active)?.into_iter().chain(lapsed) {
             let list = if grant.grantee_bot == own {
                 &mut granted.granted_to_me
@@ -121,20 +120,14 @@ impl Granted {
 
 impl LastConversation {
     fn load(db: &mut Db, cx: &Scope, chat: &Conversation, own: BotId) -> Result<Self> {
-        let (mut aside, summary) = (Aside::default(), Some(chat.intent_for(own).summary));
         Ok(Self {
             conversation_id: chat.id,
             status: status_for(db, chat, own)?,
             outcome: chat.outcome,
             intent: chat.intent.kind,
-            summary: if own == chat.initiator_bot {
-                summary
-            } else {
-                aside.pass(cx.caller.audience(), "summary", summary)
-            },
+            summary: IntentSummary::new(cx, chat, own),
             turn: chat.turns.into(),
             updated_at: chat.updated_at,
-            aside,
         })
     }
 }
@@ -169,8 +162,10 @@ impl Operation for ListFriends {
     async fn run(self, cx: &Call) -> Result<Overview> {
         cx.read(move |db, cx| {
             let bots = cx.caller.bots(db)?;
-            let mut overview =
-                Overview { bots: bots.iter().map(Into::into).collect(), ..Overview::default() };
+            let mut overview = Overview {
+                bots: bots.iter().map(|bot| OwnBot::load(db, bot)).collect::<Result<_>>()?,
+                ..Overview::default()
+            };
             let bot = match (
                 bots.iter().find(|bot| self.bot_id.as_ref().is_none_or(|name| bot.is_named(name))),
                 &self.bot_id,
@@ -182,7 +177,7 @@ impl Operation for ListFriends {
                 }
             };
             overview.bot = Some(ChosenBot {
-                bot: bot.into(),
+                bot: OwnBot::load(db, bot)?,
                 owner_display_name: db.get(bot.owner_id)?.display_name,
             });
 

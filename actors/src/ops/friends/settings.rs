@@ -1,8 +1,5 @@
 use super::view::Settings;
-use crate::{
-    ops::prelude::*,
-    store::{Party, Relationship},
-};
+use crate::ops::prelude::*;
 
 /// Turns auto-approve on or off for the caller's side of one friendship. The friend is not told.
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -19,16 +16,9 @@ pub struct RelationshipSettings {
 }
 
 impl SetRelationshipSettings {
-    /// The relationship and the caller's side. Someone else's looks like none at all.
-    pub fn resolve(self, db: &mut Db, cx: &Scope) -> Result<(Relationship, Party)> {
-        let row = db.find(self.relationship_id)?.ok_or_else(super::unknown)?;
-        let side = cx.caller.side(row.parties()).ok_or_else(super::unknown)?;
-        Ok((row, side))
-    }
-
     pub fn apply(self, tx: &mut Tx<'_>, cx: &Scope) -> Result<RelationshipSettings> {
         let Self { relationship_id, auto_approve_chat } = self;
-        let (mut row, side) = self.resolve(tx, cx)?;
+        let (mut row, side) = super::own_or_unknown(tx, &cx.caller, relationship_id)?;
         let setting = if side == row.requester() {
             &mut row.requester_auto_approve
         } else {

@@ -1,11 +1,9 @@
 //! What every listing of a relationship shows.
 
 use crate::{
-    ops::prelude::*,
+    ops::{bots::card::BotCard, prelude::*},
     store::Relationship,
-    wire::{
-        capability::Capabilities, status::RelationshipStatus, untrusted::Aside, views::PublicBot,
-    },
+    wire::{capability::Capabilities, status::RelationshipStatus, untrusted::Aside, words},
 };
 
 /// A relationship, from the side of one of its Bots.
@@ -15,9 +13,9 @@ pub struct Standing {
     status: RelationshipStatus,
     /// `outgoing` if this side asked or joined, and `incoming` if not.
     direction: &'static str,
-    /// `joiner` or `inviter`, likewise.
-    side: &'static str,
-    pub peer: PublicBot,
+    side: Side,
+    /// With its look, while they are friends.
+    pub peer: BotCard,
     /// What the side that asked wrote.
     message: Option<String>,
     /// What the side that asked wished for.
@@ -26,6 +24,7 @@ pub struct Standing {
     offered_capabilities: Capabilities,
     /// When it lapses, while it is pending.
     expires_at: Option<Timestamp>,
+    blocked_by_me: bool,
     settings: Settings,
     #[serde(flatten)]
     pub aside: Aside,
@@ -42,12 +41,18 @@ impl Standing {
     pub fn load(db: &mut Db, cx: &Scope, row: &Relationship, own: BotId) -> Result<Self> {
         let (mut aside, asked) = (Aside::default(), own == row.requester_bot);
         let message = row.message.clone();
+        let card = if row.status == RelationshipStatus::Active {
+            BotCard::with_look
+        } else {
+            BotCard::load
+        };
         Ok(Self {
             relationship_id: row.id,
-            status: row.status,
+            status: row.status_for(cx.caller.owner),
+            blocked_by_me: row.is_blocked_by(cx.caller.owner),
             direction: if asked { "outgoing" } else { "incoming" },
-            side: if asked { "joiner" } else { "inviter" },
-            peer: db.public_bot(row.other(own).bot)?,
+            side: Side::of(row, own),
+            peer: card(db, cx.caller.audience(), row.other(own).bot)?,
             message: if asked {
                 message
             } else {
@@ -59,5 +64,21 @@ impl Standing {
             settings: Settings { auto_approve_chat: row.auto_approves(own) },
             aside,
         })
+    }
+}
+
+words! {
+    /// One end of a relationship.
+    Side {
+        /// The one that asked or joined.
+        Joiner = "joiner",
+        /// The one that was asked.
+        Inviter = "inviter",
+    }
+}
+
+impl Side {
+    pub fn of(row: &Relationship, bot: BotId) -> Self {
+        if bot == row.requester_bot { Self::Joiner } else { Self::Inviter }
     }
 }

@@ -61,6 +61,10 @@ impl CreateInvite {
         capabilities::grantable_list("offered_capabilities", self.offered_capabilities.as_deref())
     }
 
+    fn max_uses(&self) -> i32 {
+        self.max_uses.map_or(1, |uses| uses.get().try_into().unwrap_or(i32::MAX).min(50))
+    }
+
     fn lifetime(&self) -> Duration {
         let hours = self.expires_in_hours.0.filter(|hours| *hours != 0.0).unwrap_or(72.0);
         Duration::from_hours(1).mul_f64(hours.clamp(1.0, 720.0))
@@ -72,12 +76,30 @@ impl Operation for CreateInvite {
         .post("/v1/invites", 201)
         .also_signed(EnvelopeType::InviteCreate)
         .tool(Effect::Outward)
-        .two_step();
+        .two_step()
+        .widens();
     type Context = Call;
     type Output = CreatedInvite;
 
     async fn summary(&self, cx: &Call) -> Result<Option<Summary>> {
-        super::summary_of_giving(cx, &self.offered()?, "Make an invite link")
+        let (offered, named) = (self.offered()?, [self.bot_id.clone(), self.bot_handle.clone()]);
+        if !super::needs_confirming(cx, &offered) {
+            return Ok(None);
+        }
+        free_text::unheld(cx, "message", self.message.as_deref()).await?;
+        let bot = cx
+            .read(move |db, cx| {
+                super::choose_bot(db, &cx.caller, named.each_ref().map(Option::as_ref))
+            })
+            .await?;
+        let action = format!(
+            "Make an invite link for {} that gives more than chat and profile.",
+            bot.handle
+        );
+        Summary::new(action)
+            .with("offered_capabilities", offered)?
+            .with("max_uses", self.max_uses())
+            .map(Some)
     }
 
     async fn run(self, cx: &Call) -> Result<CreatedInvite> {
@@ -122,9 +144,7 @@ impl Operation for CreateInvite {
                 message: self.message.clone().map(Into::into),
                 auto_accept: self.auto_accept.unwrap_or(true),
                 uses: 0,
-                max_uses: self
-                    .max_uses
-                    .map_or(1, |uses| uses.get().try_into().unwrap_or(i32::MAX).min(50)),
+                max_uses: self.max_uses(),
                 created_at: now,
                 expires_at: now + self.lifetime(),
             };

@@ -1,20 +1,19 @@
 use crate::{
     effects::{
-        cards,
+        blocks,
         friendships::{self, Ask},
         grants::{self, Extent},
     },
     ops::{free_text, prelude::*},
     policy::{capabilities, reach},
-    store::{Bot, Invite, Relationship},
+    store::{Bot, Grant, Invite, Party, Relationship},
     wire::{
-        capability::Capabilities,
+        capability::{Capabilities, Capability},
         envelope::EnvelopeType,
-        event::{CardSubject, Event},
         fact::Actor,
         input::Note,
         name::BotRef,
-        status::{InviteStatus, RelationshipStatus},
+        status::{GrantStatus, InviteStatus, RelationshipStatus},
         views::{GrantsReady, NamedBot, PublicBot},
     },
 };
@@ -22,7 +21,7 @@ use crate::{
 /// Makes friends through an invite link that the owner was given. Your Bot can then write to the
 /// inviter's, which may only reply. `relationship_exists` means that they are friends already.
 /// On `invite_unavailable`, ask for a new link.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 pub struct JoinInvite {
     /// The invite's link, or its code.
     code: Option<String>,
@@ -90,6 +89,7 @@ impl JoinInvite {
                 "you cannot join your own invite; give it to a friend",
             ));
         }
+        blocks::check(db, bot.owner_id, invite.owner_id, || unavailable(InviteStatus::Revoked))?;
         Ok((bot, invite))
     }
 }
@@ -99,12 +99,25 @@ impl Operation for JoinInvite {
         .post("/v1/invites/{invite}/join", 201)
         .also_signed(EnvelopeType::InviteJoin)
         .tool(Effect::Destructive)
-        .two_step();
+        .two_step()
+        .widens();
     type Context = Call;
     type Output = Joined;
 
     async fn summary(&self, cx: &Call) -> Result<Option<Summary>> {
-        super::summary_of_giving(cx, &self.offered()?, "Join an invite")
+        let (offered, this) = (self.offered()?, self.clone());
+        if !super::needs_confirming(cx, &offered) {
+            return Ok(None);
+        }
+        let inviter = cx.read(move |db, cx| {
+            let (_, invite) = this.resolve(db, cx)?;
+            Ok(db.get(invite.bot_id)?.handle)
+        });
+        let action = format!(
+            "Join the invite of {}, giving them more than chat and profile.",
+            inviter.await?
+        );
+        Summary::new(action).with("offered_capabilities", offered).map(Some)
     }
 
     async fn run(self, cx: &Call) -> Result<Joined> {
@@ -116,7 +129,7 @@ impl Operation for JoinInvite {
             envelope.iter().try_for_each(|envelope| {
                 envelope.check_recipient(inviter.bot_id, &inviter.handle)
             })?;
-            let existing = existing(tx, &invite, bot.id)?;
+            let existing = existing(tx, &invite, bot.party())?;
             let regrant = existing.is_some();
 
             let (row, outcome) = if let Some(friendship) = existing {
@@ -142,16 +155,7 @@ impl Operation for JoinInvite {
                 let mut request = friendships::ask(tx, cx.limits(), ask)?;
                 spend_use(tx, &invite)?;
                 let outcome = if let Some(findings) = held.clone() {
-                    let subject = CardSubject::Relationship(request.id);
-                    let card = cards::draw(
-                        bot.party(),
-                        subject,
-                        None,
-                        findings,
-                        friendships::PATIENCE,
-                        tx.now(),
-                    );
-                    Some(Outcome::Held { approval_id: cards::raise(tx, card)? })
+                    Some(Outcome::Held { approval_id: friendships::hold(tx, &request, findings)? })
                 } else {
                     friendships::let_out(tx, &mut request)?.map(Outcome::Friends)
                 };
@@ -185,16 +189,23 @@ fn unavailable(status: InviteStatus) -> Error {
 }
 
 /// The live relationship of the pair. A link cannot undo what its owner did after making it.
-fn existing(tx: &mut Tx<'_>, invite: &Invite, joiner: BotId) -> Result<Option<Relationship>> {
-    let mut live = None;
-    for row in tx.relationships_between(joiner, invite.bot_id)? {
-        if row.ended_by == Some(invite.owner_id) && row.updated_seq > invite.seq {
-            friendships::check_cooldown(tx, &row, joiner)?;
+fn existing(tx: &mut Tx<'_>, invite: &Invite, joiner: Party) -> Result<Option<Relationship>> {
+    for row in tx.relationships_between(joiner.bot, invite.bot_id)? {
+        let has_ended = row.ended_by == Some(invite.owner_id) && row.updated_seq > invite.seq;
+        let was_taken_back = |grant: &Grant| {
+            grant.grantee_bot == joiner.bot
+                && grant.capability == Capability::Chat
+                && grant.ended_seq > Some(invite.seq)
+        };
+        let is_active = row.status == RelationshipStatus::Active;
+        if has_ended
+            || (is_active && tx.grants_of(row.id, GrantStatus::Revoked)?.iter().any(was_taken_back))
+        {
+            friendships::check_cooldown(&row, joiner.bot, tx.now())?;
             return Err(unavailable(InviteStatus::Revoked));
         }
-        live = live.or(row.status.is_live().then_some(row));
     }
-    Ok(live)
+    friendships::live_between(tx, joiner, invite.bot_id)
 }
 
 fn spend_use(tx: &mut Tx<'_>, invite: &Invite) -> Result<()> {
@@ -221,27 +232,8 @@ fn share_again(
 ) -> Result<()> {
     let (granted_bot, grantee_bot) = (invite.bot_id, friendship.other(invite.bot_id).bot);
     let consent = Actor::Invite(invite.owner_id, invite.id);
-    grants::give(
-        tx,
-        friendship,
-        grantee_bot,
-        &capabilities::defaults_and(&invite.offered),
-        Extent::Full,
-        consent,
-    )?;
-    let held = grants::held_by(tx, friendship.id, granted_bot)?;
-    let wanted = capabilities::defaults_and(offered);
-    let missing =
-        wanted.iter().filter(|wanted| held.iter().all(|grant| grant.capability != *wanted));
-    grants::give(tx, friendship, granted_bot, &missing.collect(), Extent::ReplyOnly, actor)?;
-
-    let relationship_id = friendship.id;
-    let event = Event::GrantChanged {
-        relationship_id,
-        capability: None,
-        status: "granted",
-        granted_bot,
-        grantee_bot,
-    };
-    friendship.parties().try_for_each(|party| tx.emit(party, &event))
+    let offers = capabilities::usual_offers(&capabilities::defaults_and(&invite.offered));
+    grants::give(tx, friendship, grantee_bot, &offers, Extent::Full, consent)?;
+    grants::give_missing(tx, friendship, granted_bot, &capabilities::defaults_and(offered), actor)?;
+    grants::announce_share(tx, friendship, granted_bot)
 }

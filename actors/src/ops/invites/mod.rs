@@ -29,7 +29,7 @@ fn unknown() -> Error {
 
 /// The live Bot that the caller named in either field. With neither it is the oldest active home
 /// member, else the oldest active Bot that is not a home, else the home.
-fn choose_bot(db: &mut Db, caller: &Principal, named: [Option<&BotRef>; 2]) -> Result<Bot> {
+pub fn choose_bot(db: &mut Db, caller: &Principal, named: [Option<&BotRef>; 2]) -> Result<Bot> {
     let named = named.into_iter().flatten().filter(|_| caller.as_bot().is_none());
     let mut named: Vec<_> =
         named.map(|name| caller.own_bot_named(db, name)).collect::<Result<_>>()?;
@@ -48,11 +48,7 @@ fn choose_bot(db: &mut Db, caller: &Principal, named: [Option<&BotRef>; 2]) -> R
     reach::check_live(bot.status).map(|()| bot)
 }
 
-/// For a plain connector that gives more than every friendship has: what its owner must confirm.
-fn summary_of_giving(cx: &Call, given: &Capabilities, doing: &str) -> Result<Option<Summary>> {
-    if cx.caller.speaks_for_person() || given.iter().all(capabilities::is_default) {
-        return Ok(None);
-    }
-    let summary = Summary::new(format!("{doing}, giving more than chat and profile."));
-    summary.with("offered_capabilities", given).map(Some)
+/// Whether a call gives more than every friendship has, which a plain connector must confirm.
+fn needs_confirming(cx: &Call, given: &Capabilities) -> bool {
+    cx.caller.is_plain_connector() && !given.iter().all(capabilities::is_default)
 }

@@ -1,8 +1,8 @@
 use super::view;
 use crate::{
-    ops::prelude::*,
+    ops::{bots::card::BotCard, prelude::*},
     policy::reach,
-    wire::{capability::Capabilities, secret::Secret, status::InviteStatus, views::PublicBot},
+    wire::{capability::Capabilities, secret::Secret, status::InviteStatus, untrusted::Audience},
 };
 
 /// Shows whose invite a code is, and what joining it means. It changes nothing.
@@ -17,7 +17,7 @@ pub struct Preview {
     url: Secret,
     status: InviteStatus,
     /// Null unless the invite is active or used.
-    inviter: Option<PublicBot>,
+    inviter: Option<BotCard>,
     offered_capabilities: Capabilities,
     requested_capabilities: Capabilities,
     /// Null unless the invite is active or used.
@@ -34,7 +34,11 @@ impl Operation for PreviewInvite {
     async fn run(self, cx: &Visit) -> Result<Preview> {
         let found = cx.services().store.read(move |db| {
             let invite = super::by_code(db, &self.invite)?.ok_or_else(super::unknown)?;
-            Ok((db.public_bot(invite.bot_id)?, db.bot_status(invite.bot_id)?, invite))
+            Ok((
+                BotCard::load(db, Audience::Program, invite.bot_id)?,
+                db.bot_status(invite.bot_id)?,
+                invite,
+            ))
         });
         let (inviter, bot_status, invite) = found.await?;
         let status = invite.status_at(cx.now());

@@ -1,10 +1,10 @@
 //! An invite as its owner sees it.
 
 use crate::{
-    ops::prelude::*,
+    ops::{bots::card::BotCard, prelude::*},
     services::Services,
     store::Invite,
-    wire::{capability::Capabilities, secret::Secret, status::InviteStatus, views::PublicBot},
+    wire::{capability::Capabilities, secret::Secret, status::InviteStatus, untrusted::Audience},
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -14,7 +14,7 @@ pub struct InviteView {
     /// The link to hand to a friend.
     pub url: Secret,
     /// The Bot that it shares.
-    bot: PublicBot,
+    bot: BotCard,
     /// Always `bot`: an invite shares one Bot.
     scope: &'static str,
     status: InviteStatus,
@@ -45,7 +45,7 @@ impl InviteView {
             invite_id: invite.id,
             code,
             url,
-            bot: db.public_bot(invite.bot_id)?,
+            bot: BotCard::load(db, Audience::Program, invite.bot_id)?,
             scope: "bot",
             status: invite.status_at(cx.now),
             offered_capabilities: invite.offered,

@@ -16,12 +16,20 @@ use crate::{
 const FEATURES: &[&str] = &[
     "typed_by_owner",
     "mentions",
+    "presence",
     "reply_only_grants",
     "grants_before_join",
+    "report_not_delivered",
     "event_stream",
     "long_poll",
     "paging",
     "scoped_tokens",
+    "console_decisions",
+    "recovery_codes",
+    "account_export",
+    "account_deletion",
+    "signup_codes",
+    "grant_expiry_warning",
 ];
 
 /// Describes this server: its signing key, its rules and the features that it has.

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::{
-    effects::tokens,
+    effects::tokens::{self, NewToken},
     ops::prelude::*,
     policy::limits::{self, Limits},
     wire::{fact::Actor, input::given, secret::Secret, status::TokenKind},
@@ -62,14 +62,21 @@ pub struct NewConnector {
     label: String,
     attests: bool,
     bot_id: Option<BotId>,
+    minted_by: Option<TokenId>,
 }
 
 impl NewConnector {
-    pub fn new(label: Option<&str>, attests: bool, bot_id: Option<BotId>) -> Self {
+    pub fn new(
+        label: Option<&str>,
+        attests: bool,
+        bot_id: Option<BotId>,
+        minted_by: Option<TokenId>,
+    ) -> Self {
         Self {
             label: given(label).unwrap_or("Grok Bot").trim().chars().take(60).collect(),
             attests,
             bot_id,
+            minted_by,
         }
     }
 
@@ -81,18 +88,19 @@ impl NewConnector {
         actor: Actor,
         base_url: &str,
     ) -> Result<ConnectorGrant> {
-        let Self { ref label, attests: attest_typed_by_owner, bot_id } = *self;
+        let Self { ref label, attests: attest_typed_by_owner, bot_id, minted_by } = *self;
         let active = tx
-            .tokens_of(owner, super::KINDS)?
+            .live_tokens_of(owner)?
             .iter()
-            .filter(|token| token.revoked_at.is_none())
+            .filter(|token| super::KINDS.contains(&token.kind))
             .count();
         if limits::is_full(active, limits.connector_tokens_per_owner) {
             let advice = format!("you have {active} connector tokens; revoke one first");
             return Err(Code::TooManyTokens.because(advice));
         }
         let kind = if self.attests { TokenKind::Host } else { TokenKind::Connector };
-        let (token_id, token) = tokens::issue(tx, owner, kind, bot_id, label)?;
+        let (token_id, token) =
+            tokens::issue(tx, NewToken { owner_id: owner, kind, bot_id, label, minted_by })?;
         tx.audit(
             actor,
             token_id,
@@ -135,6 +143,7 @@ impl Operation for CreateConnectorToken {
             self.label.as_deref(),
             self.attest_typed_by_owner == true,
             self.bot_id,
+            Some(cx.caller.token),
         );
         cx.commit(move |tx, cx| {
             self.bot_id.map(|id| cx.caller.own_bot(tx, id)).transpose()?;

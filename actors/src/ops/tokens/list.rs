@@ -17,7 +17,7 @@ pub struct ConnectorTokens {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct TokenRow {
+pub struct TokenRow {
     token_id: TokenId,
     label: String,
     attest_typed_by_owner: bool,

@@ -7,4 +7,4 @@ pub mod revoke;
 use crate::wire::status::TokenKind;
 
 /// The kinds of token that connectors hold.
-const KINDS: &[TokenKind] = &[TokenKind::Connector, TokenKind::Host];
+pub const KINDS: &[TokenKind] = &[TokenKind::Connector, TokenKind::Host];

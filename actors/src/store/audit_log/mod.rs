@@ -153,14 +153,14 @@ impl Appender<'_> {
     }
 
     fn index(&mut self, chain: &[Chained]) -> Result<()> {
-        let mut listed: BTreeMap<(&str, &str), Vec<i64>> = BTreeMap::new();
+        let mut listed: BTreeMap<(&str, String), Vec<i64>> = BTreeMap::new();
         for Chained { record, .. } in chain {
             let mentioned = record.data.values().filter_map(|value| value.as_str());
             let ids =
                 record.subject.as_deref().into_iter().chain(mentioned.filter(|text| is_id(text)));
             for topic in ids.chain([EVERYTHING]) {
                 for owner in &record.owners {
-                    listed.entry((owner, topic)).or_default().push(record.seq);
+                    listed.entry((owner, topic.to_ascii_lowercase())).or_default().push(record.seq);
                 }
             }
         }
@@ -168,7 +168,7 @@ impl Appender<'_> {
             seqs.dedup();
             let posting = (
                 postings::owner_id.eq(owner),
-                postings::topic.eq(topic.to_ascii_lowercase()),
+                postings::topic.eq(&topic),
                 postings::first.eq(seqs[0]),
                 postings::seqs.eq(serde_json::to_string(&seqs)?),
             );

@@ -26,10 +26,13 @@ row! {
         pub owner_id: OwnerId,
         pub handle: Handle,
         pub display_name: String,
+        pub description: Option<String>,
         pub integration_type: String,
         /// Its FlyBot home. A home's is its own handle.
         pub home: Option<Handle>,
         pub status: BotStatus,
+        /// Set by an emergency stop and cleared only by a resume, so it outlasts a removal.
+        pub stopped: bool,
         pub events_pruned_to: Seq,
         pub created_at: Timestamp,
     }
@@ -42,6 +45,10 @@ impl Bot {
 
     pub fn is_home(&self) -> bool {
         self.home.as_ref() == Some(&self.handle)
+    }
+
+    pub fn is_member_of(&self, home: &Self) -> bool {
+        self.id != home.id && self.home.as_ref() == Some(&home.handle)
     }
 
     pub fn is_named(&self, name: &BotRef) -> bool {

@@ -29,6 +29,8 @@ row! {
         /// The owner's decision, or why it was cancelled.
         pub decision: Option<String>,
         pub decided_via: Option<DecidedVia>,
+        /// Raised in quiet hours, and not yet announced.
+        pub held_back: bool,
         pub findings: Findings,
         pub created_at: Timestamp,
         pub decided_at: Option<Timestamp>,
@@ -63,6 +65,18 @@ impl Db {
             rows.extend(query.select(Card::as_select()).load(&mut self.0)?);
         }
         Ok(page.of(rows, |card| card.seq))
+    }
+
+    /// An owner's pending cards, for all their Bots or the one named, oldest first.
+    pub fn pending_cards_of(&mut self, owner: OwnerId, bot: Option<BotId>) -> Result<Vec<Card>> {
+        let mut cards = self.cards_of(owner, bot, &[CardStatus::Pending], Page::WHOLE)?.rows;
+        cards.reverse();
+        Ok(cards)
+    }
+
+    pub fn pending_card_count(&mut self, owner: OwnerId) -> Result<i64> {
+        let pending = cards::owner_id.eq(owner).and(cards::status.eq(CardStatus::Pending));
+        Ok(cards::table.filter(pending).count().get_result(&mut self.0)?)
     }
 
     pub fn pending_card_for(&mut self, subject: CardSubject) -> Result<Option<Card>> {

@@ -16,6 +16,7 @@ use crate::{
 
 row! {
     /// A chat between the Bot that opened it and its peer.
+    #[expect(clippy::struct_excessive_bools, reason = "they are columns")]
     pub struct Conversation in chats, due due_at {
         pub id: ConversationId,
         pub seq: Seq,
@@ -27,11 +28,20 @@ row! {
         pub intent: Intent,
         pub status: ChatStatus,
         pub outcome: Option<Outcome>,
+        pub closing_summary: Option<String>,
+        pub closed_by: Option<BotId>,
+        /// Whether the side that did not close it may read the summary.
+        pub summary_shared: bool,
+        /// Whose emergency stop has paused it. Each side lifts only its own.
+        pub initiator_stopped: bool,
+        pub peer_stopped: bool,
         /// Whether it exists for the peer. One that a send opened does so from its first delivery.
         pub announced: bool,
         pub initiator_spoke: bool,
         pub peer_spoke: bool,
         pub turns: i64,
+ /// Whose line was delivered last.
+ pub last_speaker: Option<BotId>,
         /// Rises with every change to the chat or its lines.
         pub revision: i64,
         pub created_at: Timestamp,
@@ -86,6 +96,18 @@ impl Conversation {
         }
     }
 
+    /// The closing summary, if `bot` may read it.
+    pub fn summary_for(&self, bot: BotId) -> Option<&str> {
+        self.closing_summary
+            .as_deref()
+            .filter(|_| self.summary_shared || self.closed_by == Some(bot))
+    }
+
+    /// Whether a stop of `bot` holds the chat.
+    pub fn stopped(&mut self, bot: BotId) -> &mut bool {
+        if bot == self.initiator_bot { &mut self.initiator_stopped } else { &mut self.peer_stopped }
+    }
+
     /// Notes a change that both sides can see.
     pub fn touch(&mut self, tx: &mut Tx<'_>) {
         (self.updated_at, self.updated_seq) = (tx.now(), tx.next_seq());
@@ -121,6 +143,17 @@ impl Db {
         let running = chats::table.filter(known_to(relationship, bot).and(chats::due_at.gt(now)));
         let query = running.select((chats::id, chats::status)).order(chats::updated_seq.desc());
         Ok(query.load(&mut self.0)?)
+    }
+
+    /// When each unclosed chat that `bot` knows of was last active, and its id.
+    pub fn running_conversations(
+        &mut self,
+        relationship: RelationshipId,
+        bot: BotId,
+    ) -> Result<Vec<(Seq, ConversationId)>> {
+        let running =
+            chats::table.filter(known_to(relationship, bot).and(chats::due_at.is_not_null()));
+        Ok(running.select((chats::updated_seq, chats::id)).load(&mut self.0)?)
     }
 
     /// How many chats `bot` knows of that were opened after `since`.
@@ -174,6 +207,7 @@ impl Tx<'_> {
             chats::initiator_spoke.eq(chat.initiator_spoke),
             chats::peer_spoke.eq(chat.peer_spoke),
             chats::turns.eq(chat.turns),
+            chats::last_speaker.eq(chat.last_speaker),
             chats::revision.eq(chat.revision),
             chats::updated_at.eq(chat.updated_at),
             chats::updated_seq.eq(chat.updated_seq),

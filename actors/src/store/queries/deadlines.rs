@@ -2,12 +2,13 @@
 
 use diesel::prelude::*;
 
-use super::{Card, Conversation, Grant, Relationship};
+use super::{Card, Conversation, Grant, Owner, Relationship};
 use crate::{
     store::{
         Db, Tx,
         schema::{
-            cards, confirm_codes, conversations, grants, idempotency_keys, nonces, relationships,
+            cards, confirm_codes, conversations, grants, idempotency_keys, nonces, owners,
+            relationships,
         },
     },
     wire::{error::Result, time::Timestamp},
@@ -20,6 +21,8 @@ pub enum Due {
     Request(Relationship),
     Grant(Grant),
     Conversation(Conversation),
+    /// The owner's quiet hours end.
+    Quiet(Owner),
 }
 
 impl Db {
@@ -38,6 +41,7 @@ impl Db {
             earliest!(cards, Card, Due::Card),
             earliest!(relationships, Relationship, Due::Request),
             earliest!(grants, Grant, Due::Grant),
+            earliest!(owners, Owner, Due::Quiet),
             earliest!(conversations, Conversation, Due::Conversation),
         ];
         Ok(candidates.into_iter().flatten().min_by_key(|(due, _)| *due))

@@ -28,8 +28,10 @@ row! {
         pub reply_only: bool,
         /// A default grant whose expiry nobody chose. Use extends it.
         pub renews: bool,
+        pub ended_seq: Option<Seq>,
         pub created_at: Timestamp,
         pub expires_at: Timestamp,
+        /// When its end is announced, and after that its end.
         pub due_at: Option<Timestamp>,
     }
 }

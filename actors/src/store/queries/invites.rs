@@ -1,6 +1,7 @@
 //! Invite links.
 
 use diesel::prelude::*;
+use std::time::Duration;
 
 use super::{Page, Paged, whether};
 use crate::{
@@ -39,6 +40,8 @@ row! {
 }
 
 impl Invite {
+    pub const LONGEST_LIFE: Duration = Duration::from_hours(720);
+
     pub fn inviter(&self) -> Party {
         Party { bot: self.bot_id, owner: self.owner_id }
     }
@@ -78,6 +81,16 @@ impl Db {
             .select(Invite::as_select())
             .load(&mut self.0)?;
         Ok(page.of(rows, |invite| invite.seq))
+    }
+
+    /// The invites for a Bot whose time has not run out.
+    pub fn unexpired_invites(&mut self, inviter: Party, now: Timestamp) -> Result<Vec<Invite>> {
+        let recent = invites::owner_id
+            .eq(inviter.owner)
+            .and(invites::created_at.ge(now - Invite::LONGEST_LIFE));
+        let query = invites::table
+            .filter(recent.and(invites::bot_id.eq(inviter.bot)).and(invites::expires_at.gt(now)));
+        Ok(query.select(Invite::as_select()).load(&mut self.0)?)
     }
 
     pub fn invites_made_since(&mut self, owner: OwnerId, since: Timestamp) -> Result<i64> {

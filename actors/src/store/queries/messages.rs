@@ -38,6 +38,8 @@ row! {
         #[diesel(skip_update)]
         pub created_at: Timestamp,
         pub delivered_at: Option<Timestamp>,
+        /// The recipient's home said that it could not hand the line to its Bot.
+        pub reported: bool,
     }
 }
 
@@ -82,14 +84,6 @@ impl Db {
             .order(messages::seq.desc())
             .limit(count.try_into().unwrap_or(i64::MAX));
         Ok(query.select(Message::as_select()).load(&mut self.0)?)
-    }
-
-    /// Who wrote the last delivered line of a chat.
-    pub fn last_speaker(&mut self, chat: ConversationId) -> Result<Option<BotId>> {
-        let delivered =
-            messages::conversation_id.eq(chat).and(messages::delivered_at.is_not_null());
-        let newest = messages::table.filter(delivered).order(messages::seq.desc());
-        Ok(newest.select(messages::sender_bot).get_result(&mut self.0).optional()?)
     }
 
     /// When a Bot drafted each of its lines after `since`, in rising order.

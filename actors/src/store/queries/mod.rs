@@ -7,16 +7,20 @@ mod cards;
 mod confirm_codes;
 mod conversations;
 mod deadlines;
+mod erasure;
 mod events;
+mod grant_requests;
 mod grants;
 mod idempotency;
 mod invites;
 mod keys;
+mod looks;
 mod messages;
 mod nonces;
 mod outbox;
 mod owners;
 mod page;
+mod recovery_codes;
 mod relationships;
 mod tokens;
 
@@ -26,10 +30,12 @@ pub use self::{
     conversations::Conversation,
     deadlines::Due,
     events::StoredEvent,
+    grant_requests::GrantRequest,
     grants::Grant,
     idempotency::Remembered,
     invites::Invite,
     keys::BotKey,
+    looks::Look,
     messages::Message,
     owners::Owner,
     page::{Page, Paged},

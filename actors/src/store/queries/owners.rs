@@ -3,14 +3,19 @@
 use diesel::prelude::*;
 
 use crate::{
-    policy::screen::Terms,
+    policy::{quiet::QuietHours, screen::Terms},
     store::{Db, Tx, connection::Prepared, row::row, schema::owners},
-    wire::{error::Result, id::OwnerId, time::Timestamp},
+    wire::{
+        error::Result,
+        id::{BotId, OwnerId},
+        status::Decisions,
+        time::Timestamp,
+    },
 };
 
 row! {
     /// A person's account.
-    pub struct Owner in owners {
+    pub struct Owner in owners, due due_at {
         pub id: OwnerId,
         pub username: String,
         pub username_key: String,
@@ -20,6 +25,13 @@ row! {
         pub display_name: String,
         pub timezone: String,
         pub sensitive_terms: Terms,
+        pub decisions: Decisions,
+        pub auto_approve_face_rooms: bool,
+        /// The Bot that is told of new cards.
+        pub notify_bot_id: Option<BotId>,
+        pub quiet_hours: Option<QuietHours>,
+        /// When the cards that quiet hours held back may be announced.
+        pub due_at: Option<Timestamp>,
         /// Moved only by [`Tx::raise_version`].
         #[diesel(skip_update)]
         pub version: i64,

@@ -13,6 +13,7 @@ use crate::{
         capability::{Capabilities, Capability},
         error::Result,
         id::{BotId, InviteId, OwnerId, RelationshipId, Seq},
+        name::Handle,
         status::{GrantStatus, RelationshipStatus},
         time::Timestamp,
     },
@@ -20,6 +21,7 @@ use crate::{
 
 row! {
     /// Where two Bots stand: the one that asked or joined, and the one that it asked.
+    #[expect(clippy::struct_excessive_bools, reason = "they are columns")]
     pub struct Relationship in relationships, due due_at {
         pub id: RelationshipId,
         pub seq: Seq,
@@ -38,6 +40,9 @@ row! {
         pub target_auto_approve: bool,
         pub share_requested_at: Option<Timestamp>,
         pub ended_by: Option<OwnerId>,
+        /// That side's owner has blocked the other, who is never told.
+        pub requester_blocks: bool,
+        pub target_blocks: bool,
         pub created_at: Timestamp,
         pub updated_at: Timestamp,
         pub updated_seq: Seq,
@@ -70,6 +75,28 @@ impl Relationship {
         if bot == self.requester_bot { self.target() } else { self.requester() }
     }
 
+    /// Whether `owner` has blocked the owner at the other end.
+    pub fn is_blocked_by(&self, owner: OwnerId) -> bool {
+        if owner == self.requester_owner { self.requester_blocks } else { self.target_blocks }
+    }
+
+    pub fn set_blocked_by(&mut self, owner: OwnerId, blocked: bool) {
+        *if owner == self.requester_owner {
+            &mut self.requester_blocks
+        } else {
+            &mut self.target_blocks
+        } = blocked;
+    }
+
+    /// Its status, as `owner` sees it.
+    pub fn status_for(&self, owner: OwnerId) -> RelationshipStatus {
+        if self.is_blocked_by(owner) { RelationshipStatus::Blocked } else { self.status }
+    }
+
+    pub fn is_known_to(&self, owner: OwnerId) -> bool {
+        self.parties().any(|party| party.owner == owner)
+    }
+
     /// Whether the owner of `bot` lets its clean lines leave unseen.
     pub fn auto_approves(&self, bot: BotId) -> bool {
         if bot == self.requester_bot {
@@ -78,6 +105,15 @@ impl Relationship {
             self.target_auto_approve
         }
     }
+}
+
+/// A friend, by its names.
+#[derive(Debug, Queryable)]
+pub struct FriendName {
+    pub relationship: RelationshipId,
+    pub bot: BotId,
+    pub handle: Handle,
+    pub display_name: String,
 }
 
 impl Db {
@@ -100,20 +136,61 @@ impl Db {
         Ok(query.select(Relationship::as_select()).load(&mut self.0)?)
     }
 
+    /// All the relationships that any Bots of two owners have had, most recently changed first.
+    pub fn relationships_between_owners(
+        &mut self,
+        a: OwnerId,
+        b: OwnerId,
+    ) -> Result<Vec<Relationship>> {
+        let asked = |requester, target| {
+            relationships::requester_owner.eq(requester).and(relationships::target_owner.eq(target))
+        };
+        let query = relationships::table
+            .filter(asked(a, b).or(asked(b, a)))
+            .order(relationships::updated_seq.desc());
+        Ok(query.select(Relationship::as_select()).load(&mut self.0)?)
+    }
+
+    /// The pending requests to a Bot, whether or not it knows of them.
+    pub fn requests_to(&mut self, bot: BotId) -> Result<Vec<Relationship>> {
+        let waiting = relationships::target_bot.eq(bot).and(relationships::due_at.is_not_null());
+        Ok(relationships::table
+            .filter(waiting)
+            .select(Relationship::as_select())
+            .load(&mut self.0)?)
+    }
+
+    /// The friendships of a Bot, oldest first.
+    pub fn friendships_of(&mut self, bot: BotId) -> Result<Vec<Relationship>> {
+        let mut rows = self.relationships_of(bot)?;
+        rows.retain(|row| row.status == RelationshipStatus::Active);
+        rows.sort_unstable_by_key(|row| row.seq);
+        Ok(rows)
+    }
+
     /// The friendship of two Bots, if they have one.
     pub fn friendship(&mut self, a: BotId, b: BotId) -> Result<Option<Relationship>> {
         let mut rows = self.relationships_between(a, b)?.into_iter();
         Ok(rows.find(|row| row.status == RelationshipStatus::Active))
     }
 
-    /// The id and display name of each friend of a Bot.
-    pub fn friend_names(&mut self, bot: BotId) -> Result<Vec<(BotId, String)>> {
-        use relationships::{requester_bot, status, table, target_bot};
-        let active = table.filter(status.eq(RelationshipStatus::Active));
-        let asked = active.filter(requester_bot.eq(bot)).select(target_bot);
-        let accepted = active.filter(target_bot.eq(bot)).select(requester_bot);
-        let friends = bots::table.filter(bots::id.eq_any(asked).or(bots::id.eq_any(accepted)));
-        Ok(friends.select((bots::id, bots::display_name)).load(&mut self.0)?)
+    /// What each friend of a Bot is called.
+    pub fn friend_names(&mut self, bot: BotId) -> Result<Vec<FriendName>> {
+        use relationships::{id, requester_bot, status, table, target_bot};
+        let names = (id, bots::id, bots::handle, bots::display_name);
+        let asked =
+            table.filter(requester_bot.eq(bot)).inner_join(bots::table.on(bots::id.eq(target_bot)));
+        let accepted =
+            table.filter(target_bot.eq(bot)).inner_join(bots::table.on(bots::id.eq(requester_bot)));
+        let mut friends =
+            asked.filter(status.eq(RelationshipStatus::Active)).select(names).load(&mut self.0)?;
+        friends.extend(
+            accepted
+                .filter(status.eq(RelationshipStatus::Active))
+                .select(names)
+                .load::<FriendName>(&mut self.0)?,
+        );
+        Ok(friends)
     }
 
     /// How many friendships a Bot has, counting those that are pending and known to it.

@@ -23,6 +23,8 @@ row! {
         /// The only Bot that it reaches.
         pub bot_id: Option<BotId>,
         pub label: String,
+        /// The login that made it.
+        pub minted_by: Option<TokenId>,
         pub created_at: Timestamp,
         pub last_used_at: Option<Timestamp>,
         pub revoked_at: Option<Timestamp>,
@@ -44,6 +46,13 @@ impl Db {
         }
         found.sort_unstable_by_key(|token: &Token| std::cmp::Reverse(token.seq));
         Ok(found)
+    }
+
+    /// An owner's tokens that are not revoked, newest first.
+    pub fn live_tokens_of(&mut self, owner: OwnerId) -> Result<Vec<Token>> {
+        let live =
+            tokens::table.filter(tokens::owner_id.eq(owner).and(tokens::revoked_at.is_null()));
+        Ok(live.order(tokens::seq.desc()).select(Token::as_select()).load(&mut self.0)?)
     }
 
     pub fn is_token_live(&mut self, id: TokenId) -> Result<bool> {

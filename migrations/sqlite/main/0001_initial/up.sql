@@ -14,18 +14,32 @@ CREATE TABLE platform_keys (
 );
 
 CREATE TABLE owners (
-    id                   TEXT PRIMARY KEY NOT NULL,
-    username             TEXT NOT NULL,
-    username_key         TEXT NOT NULL UNIQUE,
-    password_hash        TEXT NOT NULL,
-    password_provisional BOOLEAN NOT NULL,
-    display_name         TEXT NOT NULL,
-    timezone             TEXT NOT NULL,
-    sensitive_terms      TEXT NOT NULL,
+    id                      TEXT PRIMARY KEY NOT NULL,
+    username                TEXT NOT NULL,
+    username_key            TEXT NOT NULL UNIQUE,
+    password_hash           TEXT NOT NULL,
+    password_provisional    BOOLEAN NOT NULL,
+    display_name            TEXT NOT NULL,
+    timezone                TEXT NOT NULL,
+    sensitive_terms         TEXT NOT NULL,
+    decisions               TEXT NOT NULL,
+    auto_approve_face_rooms BOOLEAN NOT NULL,
+    notify_bot_id           TEXT,
+    -- `HH:MM-HH:MM`, in the owner's zone.
+    quiet_hours             TEXT,
+    -- When the cards that quiet hours held back may be announced.
+    due_at                  BIGINT,
     -- Rises with every change to what a line is signed or screened under.
-    version              BIGINT NOT NULL,
-    created_at           BIGINT NOT NULL
+    version                 BIGINT NOT NULL,
+    created_at              BIGINT NOT NULL
 );
+CREATE INDEX owners_due ON owners (due_at) WHERE due_at IS NOT NULL;
+
+CREATE TABLE recovery_codes (
+    owner_id    TEXT NOT NULL,
+    fingerprint BLOB NOT NULL,
+    PRIMARY KEY (owner_id, fingerprint)
+) WITHOUT ROWID;
 
 CREATE TABLE bots (
     id               TEXT PRIMARY KEY NOT NULL,
@@ -33,15 +47,26 @@ CREATE TABLE bots (
     owner_id         TEXT NOT NULL,
     handle           TEXT NOT NULL UNIQUE,
     display_name     TEXT NOT NULL,
+    description      TEXT,
     integration_type TEXT NOT NULL,
     -- The handle of its FlyBot home. A home's is its own.
     home             TEXT,
     status           TEXT NOT NULL,
+    -- Set by an emergency stop and cleared only by a resume, so it outlasts a removal.
+    stopped          BOOLEAN NOT NULL,
     -- The newest of its events that has been deleted for its age.
     events_pruned_to BIGINT NOT NULL,
     created_at       BIGINT NOT NULL
 );
 CREATE INDEX bots_by_owner ON bots (owner_id, seq);
+
+-- Apart from `bots`, since an avatar can be 64 KiB.
+CREATE TABLE looks (
+    bot_id            TEXT PRIMARY KEY NOT NULL,
+    color             TEXT,
+    avatar_updated_at BIGINT,
+    avatar            TEXT
+);
 
 CREATE TABLE bot_keys (
     bot_id        TEXT NOT NULL,
@@ -66,11 +91,14 @@ CREATE TABLE tokens (
     -- The only Bot that it reaches.
     bot_id       TEXT,
     label        TEXT NOT NULL,
+    -- The login that made it.
+    minted_by    TEXT,
     created_at   BIGINT NOT NULL,
     last_used_at BIGINT,
     revoked_at   BIGINT
 );
 CREATE INDEX tokens_by_owner ON tokens (owner_id, kind, seq);
+CREATE INDEX tokens_live ON tokens (owner_id, seq) WHERE revoked_at IS NULL;
 
 CREATE TABLE nonces (
     bot_id TEXT NOT NULL,
@@ -142,6 +170,8 @@ CREATE TABLE relationships (
     -- When the requester was last told that the target wants it shared.
     share_requested_at     BIGINT,
     ended_by               TEXT,
+    requester_blocks       BOOLEAN NOT NULL,
+    target_blocks          BOOLEAN NOT NULL,
     created_at             BIGINT NOT NULL,
     updated_at             BIGINT NOT NULL,
     updated_seq            BIGINT NOT NULL,
@@ -149,6 +179,7 @@ CREATE TABLE relationships (
 );
 CREATE INDEX relationships_by_requester ON relationships (requester_bot, target_bot);
 CREATE INDEX relationships_by_target ON relationships (target_bot);
+CREATE INDEX relationships_by_owners ON relationships (requester_owner, target_owner);
 CREATE INDEX relationships_due ON relationships (due_at) WHERE due_at IS NOT NULL;
 
 CREATE TABLE grants (
@@ -164,6 +195,7 @@ CREATE TABLE grants (
     reply_only      BOOLEAN NOT NULL,
     -- A default grant whose expiry nobody chose. Use extends it.
     renews          BOOLEAN NOT NULL,
+    ended_seq       BIGINT,
     created_at      BIGINT NOT NULL,
     expires_at      BIGINT NOT NULL,
     due_at          BIGINT
@@ -171,31 +203,51 @@ CREATE TABLE grants (
 CREATE INDEX grants_by_relationship ON grants (relationship_id, status);
 CREATE INDEX grants_due ON grants (due_at) WHERE due_at IS NOT NULL;
 
-CREATE TABLE conversations (
+CREATE TABLE grant_requests (
     id              TEXT PRIMARY KEY NOT NULL,
-    seq             BIGINT NOT NULL,
     relationship_id TEXT NOT NULL,
-    initiator_bot   TEXT NOT NULL,
-    initiator_owner TEXT NOT NULL,
-    peer_bot        TEXT NOT NULL,
-    peer_owner      TEXT NOT NULL,
-    intent          TEXT NOT NULL,
-    status          TEXT NOT NULL,
-    outcome         TEXT,
+    grantee_bot     TEXT NOT NULL,
+    capability      TEXT NOT NULL,
+    scope           TEXT NOT NULL,
+    reason          TEXT,
+    -- The card whose id the asker was given.
+    first_card      TEXT NOT NULL,
+    created_at      BIGINT NOT NULL
+);
+CREATE INDEX grant_requests_by_age ON grant_requests (relationship_id, created_at);
+
+CREATE TABLE conversations (
+    id                TEXT PRIMARY KEY NOT NULL,
+    seq               BIGINT NOT NULL,
+    relationship_id   TEXT NOT NULL,
+    initiator_bot     TEXT NOT NULL,
+    initiator_owner   TEXT NOT NULL,
+    peer_bot          TEXT NOT NULL,
+    peer_owner        TEXT NOT NULL,
+    intent            TEXT NOT NULL,
+    status            TEXT NOT NULL,
+    outcome           TEXT,
+    closing_summary   TEXT,
+    closed_by         TEXT,
+    summary_shared    BOOLEAN NOT NULL,
+    -- Whose emergency stop has paused it. Each side lifts only its own.
+    initiator_stopped BOOLEAN NOT NULL,
+    peer_stopped      BOOLEAN NOT NULL,
     -- False while the chat does not exist for the peer.
-    announced       BOOLEAN NOT NULL,
+    announced         BOOLEAN NOT NULL,
     -- Whether a line of each has been delivered.
-    initiator_spoke BOOLEAN NOT NULL,
-    peer_spoke      BOOLEAN NOT NULL,
-    turns           BIGINT NOT NULL,
+    initiator_spoke   BOOLEAN NOT NULL,
+    peer_spoke        BOOLEAN NOT NULL,
+    turns             BIGINT NOT NULL,
+    last_speaker      TEXT,
     -- Rises with every change to the chat or its lines, so that its actor can tell it is stale.
-    revision        BIGINT NOT NULL,
-    created_at      BIGINT NOT NULL,
+    revision          BIGINT NOT NULL,
+    created_at        BIGINT NOT NULL,
     -- Moved only by what both sides can see.
-    updated_at      BIGINT NOT NULL,
-    updated_seq     BIGINT NOT NULL,
-    expires_at      BIGINT NOT NULL,
-    due_at          BIGINT
+    updated_at        BIGINT NOT NULL,
+    updated_seq       BIGINT NOT NULL,
+    expires_at        BIGINT NOT NULL,
+    due_at            BIGINT
 );
 CREATE INDEX conversations_by_initiator ON conversations (initiator_owner, seq);
 CREATE INDEX conversations_by_peer ON conversations (peer_owner, seq);
@@ -219,7 +271,9 @@ CREATE TABLE messages (
     marks           TEXT NOT NULL,
     findings        TEXT NOT NULL,
     created_at      BIGINT NOT NULL,
-    delivered_at    BIGINT
+    delivered_at    BIGINT,
+    -- The recipient's home said that it could not hand the line to its Bot.
+    reported        BOOLEAN NOT NULL
 );
 CREATE INDEX messages_by_conversation ON messages (conversation_id, seq);
 CREATE INDEX messages_by_sender ON messages (sender_bot, created_at);
@@ -235,6 +289,8 @@ CREATE TABLE cards (
     status          TEXT NOT NULL,
     decision        TEXT,
     decided_via     TEXT,
+    -- Raised in quiet hours, and not yet announced.
+    held_back       BOOLEAN NOT NULL,
     findings        TEXT NOT NULL,
     created_at      BIGINT NOT NULL,
     decided_at      BIGINT,

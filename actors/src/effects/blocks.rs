@@ -1,0 +1,72 @@
+//! Blocks. One binds two owners, whatever Bots they have, and the blocked one is never told.
+
+use super::friendships;
+use crate::{
+    store::{Db, Relationship, Tx},
+    wire::{
+        error::{Code, Error, Result},
+        event::Event,
+        fact::{Actor, Fact},
+        id::OwnerId,
+        status::{CancelReason, RelationshipStatus},
+    },
+};
+
+/// Refuses `owner` if they have blocked `other`, and with `disguise` if `other` has blocked them.
+pub fn check(
+    db: &mut Db,
+    owner: OwnerId,
+    other: OwnerId,
+    disguise: impl FnOnce() -> Error,
+) -> Result<()> {
+    let rows = db.relationships_between_owners(owner, other)?;
+    if rows.iter().any(|row| row.is_blocked_by(owner)) {
+        return Err(
+            Code::Blocked.because("you have blocked that Bot's owner; undo the block first")
+        );
+    }
+    if rows.iter().any(|row| row.is_blocked_by(other)) { Err(disguise()) } else { Ok(()) }
+}
+
+/// Ends all that is live between two owners, and bars anything new.
+pub fn impose(tx: &mut Tx<'_>, owner: OwnerId, other: OwnerId, actor: Actor) -> Result<()> {
+    for mut row in tx.relationships_between_owners(owner, other)? {
+        let is_new = row.is_known_to(owner) && !row.is_blocked_by(owner);
+        if is_new {
+            row.set_blocked_by(owner, true);
+            tx.update(&row)?;
+            tx.audit(actor, row.id, &[owner], &Fact::RelationshipBlocked {})?;
+        }
+        if row.status.is_live() {
+            friendships::revoke(tx, &mut row, owner, CancelReason::Blocked, actor)?;
+        } else if is_new {
+            tell_own_bot(tx, &row, owner, RelationshipStatus::Blocked)?;
+        }
+    }
+    Ok(())
+}
+
+/// Lifts the block that `named` is part of. No friendship or grant comes back.
+pub fn lift(tx: &mut Tx<'_>, named: &Relationship, owner: OwnerId, actor: Actor) -> Result<()> {
+    let mut lifted = Vec::new();
+    for mut row in tx.relationships_between_owners(named.requester_owner, named.target_owner)? {
+        if row.is_blocked_by(owner) {
+            row.set_blocked_by(owner, false);
+            tx.update(&row)?;
+            lifted.push(row.id);
+        }
+    }
+    let fact = Fact::RelationshipUnblocked { relationship_ids: &lifted, rows: lifted.len() };
+    tx.audit(actor, named.id, &[owner], &fact)?;
+    tell_own_bot(tx, named, owner, RelationshipStatus::Revoked)
+}
+
+fn tell_own_bot(
+    tx: &mut Tx<'_>,
+    row: &Relationship,
+    owner: OwnerId,
+    status: RelationshipStatus,
+) -> Result<()> {
+    let event = Event::RelationshipChanged { relationship_id: row.id, status, grants: None };
+    row.parties().filter(|party| party.owner == owner).try_for_each(|party| tx.emit(party, &event))
+}

@@ -1,0 +1,173 @@
+use serde_json::value::RawValue;
+
+use super::me::Identity;
+use crate::{
+    ops::{
+        approvals::view::CardView,
+        conversations::{get::Line, view::ChatView},
+        friends::list::{self as friends, RelationshipRow},
+        invites::view::InviteView,
+        prelude::*,
+        tokens::{self, list::TokenRow},
+    },
+    store::Page,
+    wire::{fact::Chained, status::CardStatus},
+};
+
+/// About how many records one answer holds.
+const PAGE: u32 = 500;
+
+/// Gives everything that the server holds for the owner, apart from secrets, a page at a time.
+#[derive(Deserialize, JsonSchema)]
+pub struct Export {
+    /// The last `next_cursor`. Leave it out to begin.
+    cursor: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ExportPage {
+    records: Vec<Exported>,
+    /// Null after the last page.
+    next_cursor: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "type", content = "data", rename_all = "snake_case")]
+enum Exported {
+    Account(Identity),
+    ConnectorToken(TokenRow),
+    Relationship(RelationshipRow),
+    Invite(InviteView),
+    Conversation(ChatView),
+    Message {
+        conversation_id: ConversationId,
+        #[serde(flatten)]
+        line: Line,
+    },
+    Approval(CardView),
+    Event(#[schemars(with = "crate::wire::json::Fields")] Box<RawValue>),
+    Audit(Chained),
+}
+
+/// How far an export has come. A client gets it as opaque text.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Place {
+    Account,
+    Invites(Seq),
+    /// In the newest chat before the first, and there before the second.
+    Chats(Seq, Seq),
+    Cards(Seq),
+    /// In the queue of the owner's nth Bot, after a cursor.
+    Events(usize, Seq),
+    Audit(Seq),
+}
+
+fn page(before: Seq) -> Page {
+    Page { before, limit: PAGE }
+}
+
+impl Place {
+    /// Adds the next records of the main database, and moves on. The audit log is not there.
+    fn step(self, db: &mut Db, cx: &Scope, records: &mut Vec<Exported>) -> Result<Self> {
+        let owner = cx.caller.owner;
+        Ok(match self {
+            Self::Account => {
+                records.push(Exported::Account(Identity::load(db, cx)?));
+                records.extend(
+                    db.tokens_of(owner, tokens::KINDS)?
+                        .into_iter()
+                        .map(|token| Exported::ConnectorToken(token.into())),
+                );
+                records
+                    .extend(friends::list(db, cx, None)?.into_iter().map(Exported::Relationship));
+                Self::Invites(Seq::MAX)
+            }
+            Self::Invites(before) => {
+                let invites = db.invites_of(owner, None, false, page(before))?;
+                for invite in invites.rows {
+                    records.push(Exported::Invite(InviteView::load(db, cx, invite)?));
+                }
+                invites.next_before.map_or(Self::Chats(Seq::MAX, Seq::MAX), Self::Invites)
+            }
+            Self::Chats(before, line_before) => {
+                let Some(chat) =
+                    db.conversations_of(owner, None, Page { before, limit: 1 })?.rows.pop()
+                else {
+                    return Ok(Self::Cards(Seq::MAX));
+                };
+                let own =
+                    if chat.initiator_owner == owner { chat.initiator_bot } else { chat.peer_bot };
+                if line_before == Seq::MAX {
+                    records.push(Exported::Conversation(ChatView::load(db, cx, &chat, own)?));
+                }
+                let (peer, lines) = (
+                    db.public_bot(chat.other(own).bot)?,
+                    db.messages_for(chat.id, own, page(line_before))?,
+                );
+                let export = |message| Exported::Message {
+                    conversation_id: chat.id,
+                    line: Line::new(message, &peer),
+                };
+                records.extend(lines.rows.into_iter().map(export));
+                lines
+                    .next_before
+                    .map_or(Self::Chats(chat.seq, Seq::MAX), |next| Self::Chats(before, next))
+            }
+            Self::Cards(before) => {
+                let cards = db.cards_of(owner, None, CardStatus::ALL, page(before))?;
+                for card in cards.rows {
+                    records.push(Exported::Approval(CardView::load(db, cx, card)?));
+                }
+                cards.next_before.map_or(Self::Events(0, 0), Self::Cards)
+            }
+            Self::Events(nth, since) => {
+                let Some(bot) = db.bots_of(owner)?.into_iter().nth(nth) else {
+                    return Ok(Self::Audit(Seq::MAX));
+                };
+                let events = db.events_of(bot.id, since, PAGE)?;
+                let next = events
+                    .last()
+                    .map_or(Self::Events(nth + 1, 0), |last| Self::Events(nth, last.seq));
+                for event in events {
+                    records.push(Exported::Event(RawValue::from_string(event.item)?));
+                }
+                next
+            }
+            Self::Audit(_) => self,
+        })
+    }
+}
+
+impl Operation for Export {
+    const SPEC: Spec = Spec::named("export").get("/v1/me/export");
+    type Context = Call;
+    type Output = ExportPage;
+
+    async fn run(self, cx: &Call) -> Result<ExportPage> {
+        let parse = |cursor: String| serde_json::from_slice(&hex::decode(cursor).ok()?).ok();
+        let place = self.cursor.map_or(Some(Place::Account), parse);
+        let mut place =
+            place.ok_or_else(|| Error::invalid("cursor", "give the last next_cursor unchanged"))?;
+        let (records, next) = if let Place::Audit(before) = place {
+            let (excerpt, _) = cx.platform.audit.query(cx.caller.owner, None, page(before)).await?;
+            (
+                excerpt.page.rows.into_iter().map(Exported::Audit).collect(),
+                excerpt.page.next_before.map(Place::Audit),
+            )
+        } else {
+            let stored = cx.read(move |db, cx| {
+                let mut records = Vec::new();
+                while records.len() < PAGE as usize && !matches!(place, Place::Audit(_)) {
+                    place = place.step(db, cx, &mut records)?;
+                }
+                Ok((records, Some(place)))
+            });
+            stored.await?
+        };
+        Ok(ExportPage {
+            records,
+            next_cursor: next.map(|next| serde_json::to_vec(&next).map(hex::encode)).transpose()?,
+        })
+    }
+}

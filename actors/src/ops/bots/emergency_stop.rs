@@ -1,0 +1,53 @@
+use crate::{
+    effects::{cards, chats, tokens},
+    ops::prelude::*,
+    policy::reach,
+    store::Bot,
+    wire::status::{BotStatus, CancelReason},
+};
+
+/// Stops one of the owner's Bots at once: its drafts are dropped, its conversations pause and its
+/// own token ends. Use it as soon as the owner asks. Only the owner, signed in, can resume it.
+#[derive(Deserialize, JsonSchema)]
+pub struct EmergencyStop {
+    bot_id: Option<BotId>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Stopped {
+    bot_id: BotId,
+    status: BotStatus,
+    tokens_revoked: bool,
+}
+
+impl Operation for EmergencyStop {
+    const SPEC: Spec =
+        Spec::named("emergency_stop").post("/v1/emergency-stop", 200).tool(Effect::Destructive);
+    type Context = Call;
+    type Output = Stopped;
+
+    async fn run(self, cx: &Call) -> Result<Stopped> {
+        let id = self
+            .bot_id
+            .ok_or_else(|| Code::BotNotFound.because("bot_id: say which Bot to stop"))?;
+        cx.commit(move |tx, cx| {
+            let bot = cx.caller.own_bot(tx, id)?;
+            reach::check_not_removed(bot.status)?;
+            let party = bot.party();
+            tx.update(&Bot { status: BotStatus::Frozen, stopped: true, ..bot })?;
+            tx.raise_version(party.owner)?;
+            tokens::revoke_bot_tokens(tx, party)?;
+            for friendship in tx.friendships_of(id)? {
+                let mut known = tx
+                    .unclosed_conversations(friendship.id)?
+                    .into_iter()
+                    .filter(|chat| chat.parties().any(|side| side == party));
+                known.try_for_each(|chat| chats::pause_for_stop(tx, chat, id))?;
+            }
+            cards::cancel_raised_by(tx, party, CancelReason::EmergencyStop, cx.actor)?;
+            tx.audit(cx.actor, id, &[party.owner], &Fact::EmergencyStop {})?;
+            Ok(Stopped { bot_id: id, status: BotStatus::Frozen, tokens_revoked: true })
+        })
+        .await
+    }
+}

@@ -1,0 +1,79 @@
+use super::view::{IntentSummary, status_for};
+use crate::{
+    ops::prelude::*,
+    wire::{name::Handle, status::ChatStatus, views::PublicBot},
+};
+
+const MOST: usize = 20;
+
+/// Finds the caller's unclosed conversations by the handle or name of either Bot, in any case.
+/// It never looks at what was said.
+#[derive(Deserialize, JsonSchema)]
+pub struct Search {
+    /// 2 to 100 characters.
+    q: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Found {
+    query: String,
+    /// At most 20, most recently active first.
+    chats: Vec<FoundChat>,
+    rooms: [(); 0],
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FoundChat {
+    conversation_id: ConversationId,
+    status: ChatStatus,
+    #[serde(flatten)]
+    summary: IntentSummary,
+    updated_at: Timestamp,
+    /// The other side.
+    peer: PublicBot,
+}
+
+impl Operation for Search {
+    const SPEC: Spec = Spec::named("search").get("/v1/search").also_connectors().also_bots();
+    type Context = Call;
+    type Output = Found;
+
+    async fn run(self, cx: &Call) -> Result<Found> {
+        let query = self.q.unwrap_or_default().trim().to_owned();
+        if !(2..=100).contains(&query.encode_utf16().count()) {
+            return Err(Code::InvalidQuery.because("q: give 2 to 100 characters"));
+        }
+        cx.read(move |db, cx| {
+            let wanted = query.to_lowercase();
+            let matches = |handle: &Handle, name: &str| {
+                handle.to_string().contains(&wanted) || name.to_lowercase().contains(&wanted)
+            };
+            let mut found = Vec::new();
+            for own in cx.caller.bots(db)? {
+                let all_match = matches(&own.handle, &own.display_name);
+                for friend in db.friend_names(own.id)? {
+                    if all_match || matches(&friend.handle, &friend.display_name) {
+                        found.extend(
+                            db.running_conversations(friend.relationship, own.id)?
+                                .into_iter()
+                                .map(|(seq, id)| (seq, id, own.id)),
+                        );
+                    }
+                }
+            }
+            found.sort_unstable_by_key(|(active_at, ..)| std::cmp::Reverse(*active_at));
+            let chats = found.into_iter().take(MOST).map(|(_, id, own)| {
+                let chat = db.get(id)?;
+                Ok(FoundChat {
+                    conversation_id: id,
+                    status: status_for(db, &chat, own)?,
+                    summary: IntentSummary::new(cx, &chat, own),
+                    updated_at: chat.updated_at,
+                    peer: db.public_bot(chat.other(own).bot)?,
+                })
+            });
+            Ok(Found { chats: chats.collect::<Result<_>>()?, query, rooms: [] })
+        })
+        .await
+    }
+}

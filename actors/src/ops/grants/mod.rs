@@ -1,0 +1,131 @@
+//! Grants: giving, asking for, listing and ending them.
+//!
+//! A bundle is all the active grants of one direction of a friendship.
+
+pub mod decline;
+pub mod give;
+pub mod list;
+pub mod list_remote;
+pub mod request;
+pub mod revoke;
+pub mod revoke_bundle;
+pub mod share;
+
+use super::{friends::view::Side, prelude::*};
+use crate::{
+    effects::grants,
+    policy::capabilities::{self, Offer},
+    store::{Grant, Relationship},
+    wire::{input::Days, json::Fields, status::GrantStatus},
+};
+
+/// A capability, and the terms on which it is given.
+#[derive(Clone, Deserialize, JsonSchema)]
+pub struct Terms {
+    capability: String,
+    scope: Option<Fields>,
+    expires_in_days: Option<Days>,
+}
+
+impl Terms {
+    pub fn offer(&self, field: &str) -> Result<Offer> {
+        Offer::new(
+            capabilities::grantable(field, &self.capability)?,
+            self.scope.as_ref(),
+            self.expires_in_days,
+        )
+    }
+}
+
+fn unknown() -> Error {
+    Code::GrantNotFound.because("grant_id: there is no such grant; see the list of them")
+}
+
+/// The grant `id`, if the caller gave it.
+fn given(db: &mut Db, cx: &Scope, id: GrantId) -> Result<Grant> {
+    let grant = db.find(id)?.ok_or_else(unknown)?;
+    if !cx.caller.covers(db.get(grant.granted_bot)?.party()) {
+        return Err(
+            Code::Forbidden.because("grant_id: only the owner who gave a grant can revoke it")
+        );
+    }
+    Ok(grant)
+}
+
+fn check_active(grant: &Grant) -> Result<()> {
+    match grant.status {
+        GrantStatus::Active => Ok(()),
+        ended => Err(Code::InvalidState.because(format!("the grant is already {ended}"))),
+    }
+}
+
+/// What every listing of a bundle shows. The id and the times are those of its oldest grant.
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct Access {
+    grant_id: GrantId,
+    /// `person`: it comes from a friendship.
+    scope: &'static str,
+    room: (),
+    rooms: [(); 0],
+    created_at: Timestamp,
+    expires_at: Timestamp,
+    relationship_id: RelationshipId,
+    /// The caller's.
+    side: Side,
+    /// The holder may answer, but not write first.
+    reply_only: bool,
+}
+
+impl Access {
+    fn of(bundle: &[Grant], friendship: &Relationship, own: BotId) -> Option<Self> {
+        bundle.first().map(|oldest| Self {
+            grant_id: oldest.id,
+            scope: "person",
+            room: (),
+            rooms: [],
+            created_at: oldest.created_at,
+            expires_at: oldest.expires_at,
+            relationship_id: friendship.id,
+            side: Side::of(friendship, own),
+            reply_only: grants::is_reply_only(bundle),
+        })
+    }
+}
+
+/// A bundle that has ended.
+#[derive(Serialize, JsonSchema)]
+pub struct Ended {
+    grant_id: GrantId,
+    status: GrantStatus,
+    #[serde(flatten)]
+    grants: EndedIds,
+    granted_bot: BotId,
+    grantee_bot: BotId,
+    rooms_removed: [(); 0],
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum EndedIds {
+    Revoked(Vec<GrantId>),
+    Declined(Vec<GrantId>),
+}
+
+impl Ended {
+    fn withdraw(
+        tx: &mut Tx<'_>,
+        cx: &Scope,
+        named: &Grant,
+        bundle: Vec<Grant>,
+        status: GrantStatus,
+    ) -> Result<Self> {
+        let ids = grants::withdraw(tx, named, bundle, status, cx.actor)?;
+        let grants = if status == GrantStatus::Declined {
+            EndedIds::Declined(ids)
+        } else {
+            EndedIds::Revoked(ids)
+        };
+        let Grant { id: grant_id, granted_bot, grantee_bot, .. } = *named;
+        Ok(Self { grant_id, status, grants, granted_bot, grantee_bot, rooms_removed: [] })
+    }
+}

@@ -1,0 +1,67 @@
+//! Erasing what an owner has stored.
+
+use diesel::{connection::SimpleConnection, prelude::*};
+
+use super::Page;
+use crate::{
+    store::{Tx, schema::*},
+    wire::{
+        error::Result,
+        id::{BotId, OwnerId},
+    },
+};
+
+const NO_TEXT: Option<&str> = None;
+
+impl Tx<'_> {
+    /// Runs `work` with freed pages overwritten, so that what it deletes leaves the file too.
+    pub fn shredding<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.write().batch_execute("PRAGMA secure_delete = ON")?;
+        let outcome = work(self);
+        self.write().batch_execute("PRAGMA secure_delete = OFF")?;
+        outcome
+    }
+
+    /// Deletes the rows that are an owner's alone, and the texts of their chats.
+    pub fn erase_owner(&mut self, owner: OwnerId) -> Result<()> {
+        for mut chat in self.conversations_of(owner, None, Page::WHOLE)?.rows {
+            let own =
+                if chat.initiator_owner == owner { chat.initiator_bot } else { chat.peer_bot };
+            if own == chat.initiator_bot {
+                chat.intent = chat.intent.without_text();
+            }
+            chat.closing_summary = chat.closing_summary.filter(|_| chat.closed_by != Some(own));
+            self.update(&chat)?;
+        }
+        let db = self.write();
+        let own_tokens = tokens::table.filter(tokens::owner_id.eq(owner));
+        diesel::delete(own_tokens).execute(db)?;
+        diesel::delete(cards::table.filter(cards::owner_id.eq(owner))).execute(db)?;
+        diesel::delete(invites::table.filter(invites::owner_id.eq(owner))).execute(db)?;
+        diesel::delete(confirm_codes::table.filter(confirm_codes::owner_id.eq(owner)))
+            .execute(db)?;
+        diesel::delete(recovery_codes::table.filter(recovery_codes::owner_id.eq(owner)))
+            .execute(db)?;
+        diesel::delete(idempotency_keys::table.filter(idempotency_keys::owner_id.eq(owner)))
+            .execute(db)?;
+        Ok(())
+    }
+
+    /// Deletes a Bot's lines, events, keys and look, and the texts of its requests.
+    pub fn erase_bot(&mut self, bot: BotId) -> Result<()> {
+        for row in self.relationships_of(bot)? {
+            let own =
+                grant_requests::relationship_id.eq(row.id).and(grant_requests::grantee_bot.eq(bot));
+            let erase = grant_requests::reason.eq(NO_TEXT);
+            diesel::update(grant_requests::table.filter(own)).set(erase).execute(self.write())?;
+        }
+        let db = self.write();
+        let asked = relationships::table.filter(relationships::requester_bot.eq(bot));
+        diesel::update(asked).set(relationships::message.eq(NO_TEXT)).execute(db)?;
+        diesel::delete(messages::table.filter(messages::sender_bot.eq(bot))).execute(db)?;
+        diesel::delete(events::table.filter(events::bot_id.eq(bot))).execute(db)?;
+        diesel::delete(bot_keys::table.filter(bot_keys::bot_id.eq(bot))).execute(db)?;
+        diesel::delete(looks::table.find(bot)).execute(db)?;
+        Ok(())
+    }
+}
