@@ -1,1 +1,20 @@
 //! Conversations, lines, cards and presence.
+
+mod cancelled_cards;
+mod cards;
+mod closing;
+mod confirm_codes;
+mod deciders;
+mod drafts;
+mod edits;
+mod idempotency;
+mod loops;
+mod opening;
+mod peer_text;
+mod presence;
+mod props;
+mod queue;
+mod reading;
+mod screen;
+mod sending;
+mod threads;
