@@ -72,8 +72,8 @@ fn a_panic_between_the_two_files_loses_and_repeats_no_record() {
     World::run(async |world| {
         let alice = world.person("alice").await;
         for _ in 0..3 {
+            world.faults.panic_once_in("audit, between its two files");
             alice.invite().await;
-            world.faults.panic_once_in("audit");
             // Either this query or the background work meets the panic.
             let _ = alice.login.get("/v1/audit-events").await;
         }
