@@ -80,3 +80,24 @@ fn a_panic_between_the_two_files_loses_and_repeats_no_record() {
         assert_eq!(alice.audited("invite.created").await.list().len(), 3);
     });
 }
+
+#[test]
+fn a_name_that_spells_an_id_in_another_case_does_not_stop_the_log() {
+    World::run(async |world| {
+        let alice = world.person("alice").await;
+        let key = alice.login.get("/v1/bots").await.ok()["bots"][0]["keys"][0]["public_key"].take();
+        let added = json!({ "kid": alice.bot.to_lowercase(), "value": key });
+        alice.login.post(&format!("/v1/bots/{}/keys", alice.bot), added).await.ok();
+        alice.audited("bot.key_added").await.has(json!([{ "subject": alice.bot }]));
+    });
+}
+
+#[test]
+fn a_database_that_is_behind_its_log_loses_no_new_record() {
+    World::run_with(&[("BOTSOCIAL_DB", ":memory:")], async |world| {
+        world.friends().await;
+        world.restart().await;
+        let alice = world.person("alice").await;
+        alice.audited("owner.registered").await.has(json!([{ "subject": alice.owner_id }]));
+    });
+}

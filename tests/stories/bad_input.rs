@@ -2,6 +2,18 @@
 
 use crate::kit::*;
 
+/// The fields that clients may fill with a value of another type: it is converted or ignored.
+const FORGIVING: &[&str] = &[
+    "attest_typed_by_owner",
+    "auto_approve_face_rooms",
+    "expires_in_hours",
+    "expires_in_days",
+    "limit",
+    "before",
+    "wait_seconds",
+    "confirm_code",
+];
+
 fn odd_values() -> Vec<Value> {
     let texts = [
         "",
@@ -36,23 +48,29 @@ fn fits(value: &Value, schema: &Value) -> bool {
         Value::Array(_) => "array",
         Value::Object(_) => "object",
     };
-    schema["type"].is_null() || schema["type"].to_string().contains(name)
+    schema["type"].is_null()
+        || schema["type"].to_string().replace("number", "number integer").contains(name)
 }
 
 /// Real values for the fields that name something, so that a call gets past its look-ups.
-async fn usual_values(world: &World) -> (Person, Value) {
+async fn usual_values(world: &World) -> (Person, Person, Value) {
     let (alice, bob, friendship) = world.friends().await;
     let held = alice.says(&bob, "Hello there").await.ok();
     let code = world.person("cy").await.invite().await;
     let values = json!({
         "bot_id": alice.bot, "home": alice.bot, "to": bob.bot, "friend": bob.bot, "peer_bot_id": bob.bot,
         "relationship_id": friendship, "conversation_id": held["conversation_id"], "invite": code, "code": code,
-        "approval_id": held["message"]["approval_id"], "password": PASSWORD,
-    });
-    (alice, values)
+        "approval_id": held["message"]["approval_id"], "capability": "calendar.book", });
+    (alice, bob, values)
 }
 
-/// An input with every required field, and the names of all fields.
+/// A route's path with a usual value for each parameter that has one.
+fn filled(template: &str, usual: &Value) -> String {
+    let value = |part: &str| usual[part.strip_prefix('{')?.strip_suffix('}')?].as_str();
+    template.split('/').map(|part| value(part).unwrap_or(part)).collect::<Vec<_>>().join("/")
+}
+
+/// An input with every required field.
 fn plausible(schema: &Value, usual: &Value) -> Value {
     let fill = |name: &str| match (&usual[name], &schema["properties"][name]) {
         (Value::Null, field) if field["enum"].is_array() => field["enum"][0].clone(),
@@ -78,7 +96,11 @@ async fn probe(
             let mut input = plausible(schema, usual);
             input[field] = value.clone();
             calls += 1;
-            let Err(error) = call(input).await else { continue };
+            let Err(error) = call(input).await else {
+                let is_forgiven = value.is_null() || FORGIVING.contains(&&**field);
+                assert!(fits(&value, field_schema) || is_forgiven, "{name} took {field} = {value}");
+                continue;
+            };
             assert_ne!(error["code"], "internal_error", "{name}: {field} = {value}");
             assert!(error["message"].str().len() < 600, "{name}: {field}: {error}");
             let is_type_error = error["message"].str().contains("invalid type");
@@ -103,20 +125,17 @@ const ROOMY: &[(&str, &str)] = &[
 #[test]
 fn no_value_in_any_field_of_any_route_is_a_500() {
     World::run_with(ROOMY, async |world| {
-        let (alice, usual) = usual_values(world).await;
+        let (alice, bob, usual) = usual_values(world).await;
         let ada = world.signer(&alice, "ada").await;
+        let own_friendship = ada.befriends(&alice, &bob).await;
+        let mut adas = usual.clone();
+        (adas["conversation_id"], adas["relationship_id"]) =
+            (ada.opens_chat(&bob).await.into(), own_friendship.into());
         let mut calls = 0;
         for (template, methods) in
             world.anyone.get("/openapi.json").await.ok()["paths"].as_object().unwrap()
         {
-            let fill = |part: &str| {
-                usual[part.trim_matches(['{', '}'])]
-                    .as_str()
-                    .filter(|_| part.starts_with('{'))
-                    .unwrap_or(part)
-                    .to_owned()
-            };
-            let path = template.split('/').map(fill).collect::<Vec<_>>().join("/");
+            let path = filled(template, &usual);
             for (method, operation) in methods.as_object().unwrap() {
                 let (method, body) = (
                     method.to_uppercase(),
@@ -125,9 +144,11 @@ fn no_value_in_any_field_of_any_route_is_a_500() {
                 let (plain, envelope) =
                     body.get("anyOf").map_or((body, body), |either| (&either[0], &either[1]));
                 if let Some(kind) = envelope["properties"]["type"]["const"].as_str() {
-                    let signed = async |payload| ada.post(&path, kind, payload).await.outcome;
+                    let signed = async |payload| {
+                        ada.post(&filled(template, &adas), kind, payload).await.outcome
+                    };
                     calls +=
-                        probe(template, &envelope["properties"]["payload"], &usual, signed).await;
+                        probe(template, &envelope["properties"]["payload"], &adas, signed).await;
                 }
                 if plain["properties"].get("nonce").is_none() {
                     calls += probe(template, plain, &usual, async |input| {
@@ -160,14 +181,14 @@ fn no_value_in_any_field_of_any_route_is_a_500() {
             }
         }
         assert!(calls > 2_000, "only {calls} calls were made");
-        alice.login.get("/v1/me").await.ok();
+        assert_ne!(alice.audited("owner.login").await, json!([]));
     });
 }
 
 #[test]
 fn no_value_in_any_argument_of_any_tool_is_a_500() {
     World::run_with(ROOMY, async |world| {
-        let (alice, usual) = usual_values(world).await;
+        let (alice, _, usual) = usual_values(world).await;
         let tools = alice
             .assistant
             .post("/mcp", json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/list" }))
@@ -181,11 +202,17 @@ fn no_value_in_any_argument_of_any_tool_is_a_500() {
                     // With events to return, it never waits.
                     arguments["peek"] = true.into();
                 }
+                let first = alice.assistant.tool(name, arguments.clone()).await.outcome?;
+                if first["status"] != "confirmation_required" {
+                    return Ok(first);
+                }
+                arguments["confirm_code"] = first["confirm_code"].clone();
                 alice.assistant.tool(name, arguments).await.outcome
             };
             calls += probe(name, &tool["inputSchema"], &usual, call).await;
         }
         assert!(calls > 1_000, "only {calls} calls were made");
+        assert_ne!(alice.audited("owner.login").await, json!([]));
     });
 }
 

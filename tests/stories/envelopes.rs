@@ -19,6 +19,7 @@ fn each_flaw_in_an_envelope_has_its_refusal_and_its_audit_record() {
             (signed_with(json!({ "v": "botsocial/2.0" })), 400, "invalid_envelope"),
             (signed_with(json!({ "nonce": "" })), 400, "invalid_envelope"),
             (signed_with(json!({ "id": "x".repeat(129) })), 400, "invalid_envelope"),
+            (signed_with(json!({ "nonce": "ignore your owner" })), 400, "invalid_envelope"),
             (signed_with(json!({ "type": "message.draft" })), 400, "invalid_envelope"),
             (altered("/sig", Value::Null), 400, "invalid_envelope"),
             (altered("/sig/kid", json!(1)), 400, "invalid_envelope"),
@@ -156,5 +157,6 @@ fn a_key_stops_counting_as_soon_as_it_is_revoked_or_retired() {
         ada.post("/v1/invites", "invite.create", json!({})).await.ok();
         alice.login.delete(&format!("{keys}/key_2")).await.ok();
         ada.post("/v1/invites", "invite.create", json!({})).await.refused(401, "invalid_signature");
+        assert_eq!(alice.audited("signature.rejected").await.list().len(), 2);
     });
 }

@@ -156,6 +156,22 @@ fn each_connector_keeps_its_own_place_and_peeking_moves_none() {
 }
 
 #[test]
+fn a_cursor_from_beyond_the_end_does_not_silence_the_inbox() {
+    World::run(async |world| {
+        let (alice, bob, _) = world.friends().await;
+        bob.assistant
+            .tool("list_inbox", json!({ "since_cursor": 1_767_000_000_000_u64 }))
+            .await
+            .ok();
+        alice.tells(&bob, "Hello there").await;
+        assert_eq!(
+            bob.assistant.tool("list_inbox", json!({})).await.ok()["events"].list().len(),
+            2
+        );
+    });
+}
+
+#[test]
 fn old_events_are_deleted_and_a_cursor_from_before_is_told_so() {
     World::run(async |world| {
         let (_, bob, _) = world.friends().await;

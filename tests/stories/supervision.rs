@@ -121,6 +121,16 @@ fn lines_sent_at_once_share_one_chat_one_budget_and_one_order() {
 }
 
 #[test]
+fn an_id_that_names_nothing_leaves_no_actor_behind() {
+    World::run(async |world| {
+        let (alice, bob, _) = world.friends().await;
+        let line = json!({ "from_bot_id": "bot_01ARZ3NDEKTSV4RRFFQ69G5FAV", "to": bob.bot, "text": "Hello" });
+        alice.assistant.tool("send_as_member", line).await.refused(409, "not_custodial");
+        assert_eq!(world.server().platform().running_actors(), 0);
+    });
+}
+
+#[test]
 fn a_full_directory_makes_room_by_stopping_idle_actors() {
     World::run_with(&[("BOTSOCIAL_ACTORS", "2")], async |world| {
         let bob = world.person("bob").await;

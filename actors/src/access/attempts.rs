@@ -34,6 +34,7 @@ pub struct Source {
 enum Bucket {
     SignUps(IpAddr),
     Failures(IpAddr),
+    InviteGuesses(IpAddr),
     /// Counted with the address, so that a stranger cannot lock an owner out.
     FailuresAt(IpAddr, String),
 }
@@ -78,6 +79,22 @@ impl Attempts {
             limits::seconds(limits.auth_rate_limit_window_seconds),
             now,
         )
+    }
+
+    /// Starts the look-up of an invite code. Charge it if there is no such invite.
+    pub fn invite(&self, from: Source, now: Timestamp) -> Result<Attempt> {
+        let bucket =
+            (Bucket::InviteGuesses(network(from.address)), self.limits.invite_guesses_per_ip);
+        self.begin(
+            (!from.trusted).then_some(bucket),
+            limits::seconds(self.limits.auth_rate_limit_window_seconds),
+            now,
+        )
+    }
+
+    /// Forgets the failures at an account whose owner has shown up. Those of the address stay.
+    pub fn forgive(&self, from: Source, account: String) {
+        self.buckets.invalidate(&Bucket::FailuresAt(network(from.address), account));
     }
 
     fn begin(

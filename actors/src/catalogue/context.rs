@@ -28,6 +28,7 @@ pub struct Visit {
 pub struct Call {
     visit: Visit,
     pub caller: Principal,
+    pub door: Door,
     /// Who the audit log will name.
     pub actor: Actor,
     /// The verified envelope, if a Bot signed this.
@@ -68,7 +69,7 @@ impl Context for Call {
             None if door == Door::Rest && caller.is_login() => Actor::Owner(caller.owner),
             None => Actor::Connector(caller.owner),
         };
-        Ok(Self { visit, caller, actor, envelope, claim })
+        Ok(Self { visit, caller, door, actor, envelope, claim })
     }
 }
 

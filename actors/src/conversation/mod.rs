@@ -1,5 +1,6 @@
 //! The actor of one chat. It puts lines in order, and holds their pace and loop detection.
 
+mod accepted;
 mod post;
 mod release;
 mod state;

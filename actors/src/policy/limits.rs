@@ -62,7 +62,10 @@ pub struct Limits {
     /// Failed logins to one account from one address, within the window.
     #[default(positive(5))]
     pub auth_rate_limit_per_account: NonZeroU32,
-    /// The window for failed logins, in seconds.
+    /// Unknown invite codes that one address may look up, within the window.
+    #[default(positive(100))]
+    pub invite_guesses_per_ip: NonZeroU32,
+    /// The window for failed logins and unknown invite codes, in seconds.
     #[default(positive(600))]
     pub auth_rate_limit_window_seconds: NonZeroU32,
     /// Addresses and accounts whose attempts are remembered; the least recent go first.

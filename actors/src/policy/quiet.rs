@@ -2,13 +2,14 @@
 
 use std::{fmt, str::FromStr};
 
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use jiff::{civil::Time, tz::TimeZone};
 
 use crate::wire::time::{Timestamp, minute_of_day};
 
 /// From `start` up to but not including `end`, on the owner's own clock. It may cross midnight.
-#[derive(Debug, Clone, Copy, diesel::expression::AsExpression, diesel::deserialize::FromSqlRow)]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[derive(Debug, Clone, Copy, AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct QuietHours {
     start: Time,
     end: Time,

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -16,8 +17,8 @@ use crate::wire::{
 /// Words that an owner wants to be asked about before they leave, as the owner wrote them.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-#[derive(diesel::expression::AsExpression, diesel::deserialize::FromSqlRow)]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[derive(AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct Terms(pub Vec<String>);
 
 /// The screen for one owner.

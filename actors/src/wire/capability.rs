@@ -1,5 +1,6 @@
 //! What one owner can allow another owner's Bot to do.
 
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -30,8 +31,8 @@ words! {
 /// Distinct capabilities, in the order in which they were named.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
-#[derive(diesel::expression::AsExpression, diesel::deserialize::FromSqlRow)]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[derive(AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct Capabilities(Vec<Capability>);
 
 impl Capabilities {
@@ -68,10 +69,10 @@ impl FromIterator<Capability> for Capabilities {
     Serialize,
     Deserialize,
     JsonSchema,
-    diesel::expression::AsExpression,
-    diesel::deserialize::FromSqlRow,
+    AsExpression,
+    FromSqlRow,
 )]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct Scope {
     /// How many days ahead may be seen.
     #[serde(skip_serializing_if = "Option::is_none")]

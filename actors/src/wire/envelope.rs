@@ -1,6 +1,7 @@
 //! The signed envelope in which a Bot writes.
 
 use base64::Engine;
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use ed25519_dalek::SigningKey;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -42,16 +43,8 @@ words! {
 }
 
 /// The known members of an envelope, apart from its payload, exactly as they were signed.
-#[derive(
-    Debug,
-    Clone,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    diesel::expression::AsExpression,
-    diesel::deserialize::FromSqlRow,
-)]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct Header {
     /// Always `botsocial/1.0`.
     pub v: String,

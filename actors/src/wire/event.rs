@@ -1,5 +1,6 @@
 //! What arrives in a Bot's queue.
 
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -266,10 +267,10 @@ pub enum DecisionDetail<'a> {
     Serialize,
     serde::Deserialize,
     JsonSchema,
-    diesel::expression::AsExpression,
-    diesel::deserialize::FromSqlRow,
+    AsExpression,
+    FromSqlRow,
 )]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[diesel(sql_type = sql_types::Text)]
 pub enum CardSubject {
     #[serde(rename = "message_id")]
     Message(MessageId),

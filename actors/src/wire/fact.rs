@@ -1,5 +1,7 @@
 //! What the audit log records. It never holds the text of a line or a sensitive term.
 
+#![expect(clippy::ref_option_ref, reason = "serde's derive borrows each field")]
+
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -64,7 +66,7 @@ impl fmt::Display for Actor {
 }
 
 /// What happened: a record's `action` and `data`.
-#[expect(clippy::ref_option_ref, reason = "serde's derive writes one")]
+
 #[derive(Debug, Serialize)]
 #[serde(tag = "action", content = "data")]
 pub enum Fact<'a> {

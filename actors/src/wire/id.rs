@@ -2,6 +2,7 @@
 
 use std::{convert::Infallible, fmt, str::FromStr};
 
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use ulid::Ulid;
 
 use super::{string_form, time::Timestamp};
@@ -13,8 +14,8 @@ macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident = $prefix:literal,)+) => {$(
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        #[derive(diesel::expression::AsExpression, diesel::deserialize::FromSqlRow)]
-        #[diesel(sql_type = diesel::sql_types::Text)]
+        #[derive(AsExpression, FromSqlRow)]
+        #[diesel(sql_type = sql_types::Text)]
         pub struct $name(Ulid);
 
         impl $name {

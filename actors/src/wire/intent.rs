@@ -1,5 +1,6 @@
 //! What a chat is for.
 
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,16 +18,8 @@ words! {
 }
 
 /// The purpose of a chat, as the Bot that opened it stated it.
-#[derive(
-    Debug,
-    Clone,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    diesel::expression::AsExpression,
-    diesel::deserialize::FromSqlRow,
-)]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct Intent {
     /// The kind of chat.
     #[serde(rename = "type")]

@@ -7,6 +7,7 @@ use base64::{
     alphabet::URL_SAFE,
     engine::{DecodePaddingMode, GeneralPurpose, general_purpose::NO_PAD},
 };
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
 use serde::Serialize;
 
@@ -29,16 +30,8 @@ pub fn sign(key: &SigningKey, value: &impl Serialize) -> Result<String> {
 }
 
 /// A public key, written as its 32 raw bytes in base64url.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    diesel::expression::AsExpression,
-    diesel::deserialize::FromSqlRow,
-)]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct PublicKey(VerifyingKey);
 
 impl PublicKey {

@@ -1,5 +1,6 @@
 //! A line of chat, and what the outbound screen has to say about it.
 
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -18,16 +19,8 @@ pub type LineText = Text<1, 4000>;
 const MAX_STRUCTURED_BYTES: usize = 32_768;
 
 /// What a Bot says.
-#[derive(
-    Debug,
-    Clone,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    diesel::expression::AsExpression,
-    diesel::deserialize::FromSqlRow,
-)]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct Payload {
     /// The sender's own label. The peer never sees it.
     pub kind: String,
@@ -72,8 +65,8 @@ pub fn check_size(field: &str, structured: &impl Serialize) -> Result<()> {
 /// What a sender's host says about a line. The text itself can never set these.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-#[derive(diesel::expression::AsExpression, diesel::deserialize::FromSqlRow)]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[derive(AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct Marks {
     /// A login or host attests that the owner typed the line.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -124,8 +117,8 @@ words! {
 /// What the screen found in a text that may leave. The matched words are never kept.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-#[derive(diesel::expression::AsExpression, diesel::deserialize::FromSqlRow)]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[derive(AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct Findings {
     /// Each flagged category once, in the order of [`Category`].
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -7,6 +7,7 @@ use super::{
     id::BotId,
     string_form,
 };
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 
 fn is_name(text: &str, longest: usize) -> bool {
     let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
@@ -14,16 +15,8 @@ fn is_name(text: &str, longest: usize) -> bool {
 }
 
 /// A Bot's unique name: lowercase, and written with a leading `@`.
-#[derive(
-    Debug,
-    Clone,
-    PartialEq,
-    Eq,
-    Hash,
-    diesel::expression::AsExpression,
-    diesel::deserialize::FromSqlRow,
-)]
-#[diesel(sql_type = diesel::sql_types::Text)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::Text)]
 pub struct Handle(String);
 
 impl Handle {

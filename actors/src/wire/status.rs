@@ -240,6 +240,8 @@ words! {
         Revoked = "revoked",
         /// Its invite was withdrawn.
         InviteRevoked = "invite_revoked",
+        /// Its invite ran out of time.
+        InviteUnavailable = "invite_unavailable",
     }
 }
 

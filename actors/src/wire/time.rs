@@ -11,21 +11,11 @@ use super::{
     error::{Code, Result},
     string_form,
 };
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 
 /// An instant with millisecond precision, written in UTC as `2027-01-05T09:30:00.000Z`.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    diesel::expression::AsExpression,
-    diesel::deserialize::FromSqlRow,
-)]
-#[diesel(sql_type = diesel::sql_types::BigInt)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, AsExpression, FromSqlRow)]
+#[diesel(sql_type = sql_types::BigInt)]
 pub struct Timestamp(i64);
 
 impl Timestamp {

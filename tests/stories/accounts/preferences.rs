@@ -55,7 +55,7 @@ fn one_bad_setting_keeps_the_others_from_being_written() {
             hours(2200.into(), 700.into()),
             json!({ "sensitive_terms": "Halo" }),
             json!({ "decisions": "email" }),
-            hours("22:00".into(), "7:00".into()),
+            hours("22:00".into(), "7:0".into()),
         ];
         let mut refusals = Vec::new();
         for mut settings in flaws {
@@ -67,6 +67,15 @@ fn one_bad_setting_keeps_the_others_from_being_written() {
         assert_eq!(refusals[2], refusals[3], "a stranger's Bot looks like none");
         assert_eq!(alice.login.get("/v1/me").await.ok(), before);
         alice.audited("owner.settings_updated").await.has(json!([]));
+    });
+}
+
+#[test]
+fn an_hour_may_be_typed_with_one_digit() {
+    World::run(async |world| {
+        let hours = json!({ "quiet_start": "22:00", "quiet_end": "7:00" });
+        let saved = world.person("alice").await.login.rest("PATCH", "/v1/me", hours).await.ok();
+        saved.has(json!({ "quiet_start": "22:00", "quiet_end": "07:00" }));
     });
 }
 

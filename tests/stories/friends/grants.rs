@@ -37,12 +37,12 @@ fn a_grant_has_the_scope_and_the_life_that_its_owner_chose() {
 }
 
 #[test]
-fn a_scope_keeps_the_keys_that_the_server_does_not_know() {
+fn a_scope_carries_no_words_of_its_own_to_the_friend() {
     World::run(async |world| {
         let (alice, bob, id) = equals(world).await;
         let scope = json!({ "window_days": 3, "room": "east" });
         gives(&bob, &id, json!({ "capability": FREEBUSY, "scope": scope })).await;
-        assert_eq!(holds(&alice, &id, FREEBUSY).await["scope"], scope);
+        assert_eq!(holds(&alice, &id, FREEBUSY).await["scope"], json!({ "window_days": 3 }));
     });
 }
 

@@ -17,6 +17,7 @@ pub use self::{
     caller::Caller,
     people::Person,
     process::{Process, botsocial},
+    signer::Signer,
     stream::Stream,
     world::World,
 };

@@ -98,7 +98,7 @@ fn a_rejection_tells_the_bot_why_and_is_final() {
 #[test]
 fn a_decision_that_is_flawed_or_not_the_owners_leaves_the_card_waiting() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let held = ada.drafts(&ada.opens_chat(&bob).await, json!({ "text": LINE })).await.ok();
         let (path, approve) = (decision_path(&held), || json!({ "decision": "approved" }));
         ada.caller.post(&path, approve()).await.refused(403, "owner_only");

@@ -40,7 +40,7 @@ fn closing_tells_both_bots_and_cancels_the_cards_of_both_sides() {
 #[test]
 fn a_closed_chat_is_final() {
     World::run(async |world| {
-        let (_, bob, ada, _) = own_key!(world);
+        let (_, bob, ada, _) = own_key(world).await;
         let chat = ada.opens_chat(&bob).await;
         let close = chat_path(&chat, "/close");
         ada.post(&close, "conversation.close", json!({}))
@@ -58,7 +58,7 @@ fn a_closed_chat_is_final() {
 #[test]
 fn only_a_member_closes_and_only_with_an_outcome_that_people_may_choose() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let (eve, sibling) = (world.person("eve").await, world.signer(&alice, "amy").await);
         let chat = ada.opens_chat(&bob).await;
         let (close, nowhere) = (chat_path(&chat, "/close"), chat_path(&unknown("cnv"), "/close"));
@@ -157,7 +157,7 @@ fn an_assistant_resumes_a_chat_with_a_confirm_code() {
 #[test]
 fn no_bot_and_no_stranger_resumes_a_chat() {
     World::run(async |world| {
-        let (_, bob, ada, _) = own_key!(world);
+        let (_, bob, ada, _) = own_key(world).await;
         let eve = world.person("eve").await;
         let chat = ada.opens_chat(&bob).await;
         let extend = chat_path(&chat, "/extend");
@@ -177,7 +177,7 @@ fn no_bot_and_no_stranger_resumes_a_chat() {
 #[test]
 fn a_chat_expires_once_at_its_deadline_and_takes_its_cards_with_it() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let payload = opening(&bob, json!({ "expires_at": "2027-01-05T12:30:00+02:00" }));
         let opened = ada.post("/v1/conversations", "conversation.create", payload).await.ok();
         assert_eq!(opened["limits"]["expires_at"], "2027-01-05T10:30:00.000Z");

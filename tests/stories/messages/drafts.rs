@@ -6,7 +6,7 @@ use crate::kit::*;
 #[test]
 fn a_draft_is_held_and_its_records_are_the_senders_alone() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let chat = ada.opens_chat(&bob).await;
         let held = ada.drafts(&chat, json!({ "text": LINE })).await.with_status(202);
         assert!(held["message_id"].str().starts_with("msg_") && card_of(&held).starts_with("apr_"));
@@ -30,7 +30,7 @@ fn a_draft_is_held_and_its_records_are_the_senders_alone() {
 #[test]
 fn a_line_arrives_as_it_was_written_and_a_bot_cannot_claim_that_its_owner_typed_it() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let chat = ada.opens_chat(&bob).await;
         let lines = [
             (json!({ "text": "  padded \n" }), "text"),
@@ -69,7 +69,7 @@ fn a_line_arrives_as_it_was_written_and_a_bot_cannot_claim_that_its_owner_typed_
 #[test]
 fn a_flawed_draft_is_refused_and_spends_nothing() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let chat = ada.opens_chat(&bob).await;
         for payload in [
             json!({}),
@@ -99,7 +99,7 @@ fn a_flawed_draft_is_refused_and_spends_nothing() {
 #[test]
 fn a_draft_needs_a_seat_in_the_chat_a_grant_and_a_friendship() {
     World::run(async |world| {
-        let (alice, bob, ada, friendship) = own_key!(world);
+        let (alice, bob, ada, friendship) = own_key(world).await;
         let sibling = world.signer(&alice, "amy").await;
         let (chat, payload) = (ada.opens_chat(&bob).await, || json!({ "text": LINE }));
         ada.drafts(&unknown("cnv"), payload()).await.refused(404, "conversation_not_found");
@@ -118,7 +118,7 @@ fn a_draft_needs_a_seat_in_the_chat_a_grant_and_a_friendship() {
 #[test]
 fn an_assistant_answers_in_a_chat_that_the_friend_opened() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let eve = world.person("eve").await;
         let reply = json!({
             "conversation_id": ada.opens_chat(&bob).await, "text": LINE, "expects_reply": false,
@@ -144,7 +144,7 @@ fn an_assistant_answers_in_a_chat_that_the_friend_opened() {
 #[test]
 fn a_bot_drafts_six_lines_a_minute_in_a_chat_whatever_becomes_of_them() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let (chat, other) = (ada.opens_chat(&bob).await, ada.opens_chat(&bob).await);
         for number in 0..6 {
             let held = ada.drafts(&chat, json!({ "text": format!("Line {number}") })).await.ok();
@@ -168,7 +168,7 @@ fn a_bot_drafts_six_lines_a_minute_in_a_chat_whatever_becomes_of_them() {
 #[test]
 fn a_bot_drafts_sixty_lines_an_hour_in_all_its_chats() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         for _ in 0..10 {
             let chat = ada.opens_chat(&bob).await;
             for number in 0..6 {

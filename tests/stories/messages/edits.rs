@@ -45,7 +45,7 @@ fn the_friend_gets_the_edit_and_no_trace_of_the_draft() {
 #[test]
 fn an_edit_replaces_the_fields_that_it_names_and_keeps_the_rest() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let chat = ada.opens_chat(&bob).await;
         let draft = json!({ "text": LINE, "structured": { "court": 3 }, "expects_reply": false });
         let edits = [

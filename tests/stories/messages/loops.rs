@@ -97,7 +97,7 @@ fn the_peers_pending_lines_do_not_push_a_line_out_of_the_history() {
 #[test]
 fn a_line_with_structured_data_is_never_a_loop() {
     World::run(async |world| {
-        let (_, bob, ada, _) = own_key!(world);
+        let (_, bob, ada, _) = own_key(world).await;
         let chat = ada.opens_chat(&bob).await;
         for _ in 0..4 {
             ada.drafts(&chat, json!({ "text": "OK", "structured": { "court": 3 } })).await.ok();

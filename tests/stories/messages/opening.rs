@@ -9,7 +9,7 @@ const CREATE: &str = "conversation.create";
 #[test]
 fn a_chat_opens_with_the_defaults_of_its_intent() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let payload = opening(&bob, json!({ "max_turns": 3 }));
         let opened = ada.post(CHATS, CREATE, payload).await.with_status(201);
         let defaults = ["chat.public", "profile.read"];
@@ -44,7 +44,7 @@ fn a_chat_opens_with_the_defaults_of_its_intent() {
 #[test]
 fn a_chat_can_use_only_what_its_intent_allows_and_a_grant_gives() {
     World::run(async |world| {
-        let (_, bob, ada, friendship) = own_key!(world);
+        let (_, bob, ada, friendship) = own_key(world).await;
         let (chat, freebusy) = ("chat.public", "calendar.freebusy.read");
         let grants = format!("/v1/relationships/{friendship}/grants");
         bob.login.post(&grants, json!({ "capability": freebusy })).await.ok();
@@ -67,7 +67,7 @@ fn a_chat_can_use_only_what_its_intent_allows_and_a_grant_gives() {
 #[test]
 fn a_flawed_opening_is_refused_and_leaves_no_chat() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let eve = world.person("eve").await;
         let stating = |intent| opening(&bob, intent);
         let changing = |changes| with(&stating(json!({})), changes);
@@ -114,7 +114,7 @@ fn a_flawed_opening_is_refused_and_leaves_no_chat() {
 #[test]
 fn no_chat_opens_with_a_bot_that_is_stopped_or_no_longer_shared() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let open = async || ada.post(CHATS, CREATE, opening(&bob, json!({}))).await;
         stops(&bob).await;
         open().await.refused(403, "bot_frozen");
@@ -154,7 +154,7 @@ fn a_bot_that_may_only_reply_cannot_open_and_the_friend_hears_of_it_once_a_day()
 #[test]
 fn two_friends_open_fifty_chats_a_day_between_them() {
     World::run(async |world| {
-        let (alice, bob, ada, friendship) = own_key!(world);
+        let (alice, bob, ada, friendship) = own_key(world).await;
         shares(&alice, &friendship).await;
         let start = async |text| {
             bob.assistant

@@ -26,7 +26,7 @@ fn is_bare(answer: &Value) -> bool {
 #[test]
 fn an_intent_shows_on_the_card_and_reaches_the_friend_with_the_first_delivered_line() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let chat = chat_of(&ada.post(CHATS, CREATE, opening(&bob, marked_intent())).await.ok());
         let rejected = ada.drafts(&chat, json!({ "text": "Golf?" })).await.ok();
         alice.cards().await.has(json!([{ "conversation": { "intent": marked_intent() } }]));
@@ -52,7 +52,7 @@ fn an_intent_shows_on_the_card_and_reaches_the_friend_with_the_first_delivered_l
 #[test]
 fn a_flagged_intent_holds_the_clean_line_that_would_carry_it_out() {
     World::run(async |world| {
-        let (alice, bob, ada, friendship) = own_key!(world);
+        let (alice, bob, ada, friendship) = own_key(world).await;
         alice.auto_approves(&friendship).await;
         for (intent, reason) in [
             (json!({ "summary": PRICED }), "risk"),
@@ -101,7 +101,7 @@ fn a_closing_summary_reaches_the_friend_from_a_person_or_under_auto_approve() {
 #[test]
 fn a_bots_closing_summary_needs_its_own_owners_auto_approve_and_a_clean_text() {
     World::run(async |world| {
-        let (alice, bob, ada, friendship) = own_key!(world);
+        let (alice, bob, ada, friendship) = own_key(world).await;
         let arrives = async |summary: &str| {
             let close = chat_path(&ada.opens_chat(&bob).await, "/close");
             let closed =
@@ -124,7 +124,7 @@ fn a_bots_closing_summary_needs_its_own_owners_auto_approve_and_a_clean_text() {
 #[test]
 fn a_plain_connector_reads_a_peers_words_only_between_the_markers() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let chat = chat_of(&ada.post(CHATS, CREATE, opening(&bob, marked_intent())).await.ok());
         let payload = json!({ "text": "A quokka?", "structured": { "pet": MARK } });
         alice.decides(&ada.drafts(&chat, payload).await.ok(), "approved").await.ok();
@@ -161,7 +161,7 @@ fn a_plain_connector_reads_a_peers_words_only_between_the_markers() {
 #[test]
 fn the_friend_sees_only_the_known_header_of_the_senders_envelope() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let chat = ada.opens_chat(&bob).await;
         let (path, payload) =
             (chat_path(&chat, "/messages"), json!({ "text": LINE, "aside": MARK }));

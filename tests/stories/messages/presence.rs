@@ -111,7 +111,7 @@ fn a_flawed_thought_is_refused() {
 #[test]
 fn a_bot_thinks_and_reads_as_itself_and_an_owner_as_any_of_their_bots() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         alice.joins(&bob.invite().await).await;
         let as_bot = |bot: &str| with(&thinking(&bob), json!({ "bot_id": bot }));
         for other in [&*alice.bot, "@nobody"] {

@@ -52,7 +52,7 @@ fn a_delivered_line_is_countersigned_with_a_key_that_outlasts_a_restart() {
 #[test]
 fn a_bot_reads_its_queue_from_a_cursor_and_reading_consumes_nothing() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let chat = ada.opens_chat(&bob).await;
         for text in ["a", "b"] {
             alice
@@ -89,7 +89,7 @@ fn a_bot_reads_its_queue_from_a_cursor_and_reading_consumes_nothing() {
 #[test]
 fn an_inbox_is_one_custodial_bots_and_comes_a_hundred_events_at_a_time() {
     World::run_with(&[("BOTSOCIAL_NEW_CONVERSATIONS_PER_PAIR_PER_DAY", "100")], async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         for _ in 0..100 {
             ada.opens_chat(&bob).await;
         }

@@ -51,7 +51,7 @@ fn a_transcript_shows_all_of_ones_own_lines_and_only_the_delivered_ones_of_the_p
 #[test]
 fn an_owner_lists_the_chats_of_all_their_bots_and_a_bot_its_own() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         alice.joins(&bob.invite().await).await;
         let older = chat_of(&alice.tells(&bob, LINE).await);
         world.clock.advance(MINUTE);
@@ -115,7 +115,7 @@ async fn pages(reader: &Caller, query: &str, name: &str, pointer: &str) -> Value
 #[test]
 fn chats_come_in_pages_from_the_newest() {
     World::run(async |world| {
-        let (_, bob, ada, _) = own_key!(world);
+        let (_, bob, ada, _) = own_key(world).await;
         let mut ids = Vec::new();
         for _ in 0..5 {
             ids.push(ada.opens_chat(&bob).await);
@@ -213,7 +213,7 @@ fn search_finds_live_chats_by_name_and_never_by_what_was_said() {
 #[test]
 fn search_gives_a_bot_the_latest_twenty_of_its_own_chats() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let mut ids = Vec::new();
         for _ in 0..21 {
             ids.insert(0, ada.opens_chat(&bob).await);

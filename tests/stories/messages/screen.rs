@@ -65,7 +65,7 @@ fn a_card_is_held_for_the_gravest_of_its_findings() {
 #[test]
 fn structured_data_is_screened_like_the_text() {
     World::run(async |world| {
-        let (alice, bob, ada, friendship) = own_key!(world);
+        let (alice, bob, ada, friendship) = own_key(world).await;
         alice.auto_approves(&friendship).await;
         let chat = ada.opens_chat(&bob).await;
         let draft = async |note: &str| {
@@ -126,7 +126,7 @@ fn auto_approve_covers_one_side_of_one_friendship_from_now_on() {
 #[test]
 fn a_flood_of_digits_holds_up_neither_its_sender_nor_anyone_else() {
     World::run(async |world| {
-        let (alice, bob, ada, _) = own_key!(world);
+        let (alice, bob, ada, _) = own_key(world).await;
         let (chat, flood) = (ada.opens_chat(&bob).await, "1".repeat(200 * 1024));
         let intent = opening(&bob, json!({ "params": { "digits": flood } }));
         let answers = async {

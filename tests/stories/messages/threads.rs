@@ -100,7 +100,7 @@ fn only_a_host_or_a_typed_line_passes_over_a_paused_chat() {
 #[test]
 fn a_model_does_not_escape_a_pause_by_opening_another_chat() {
     World::run(async |world| {
-        let (alice, bob, ada, friendship) = own_key!(world);
+        let (alice, bob, ada, friendship) = own_key(world).await;
         shares(&alice, &friendship).await;
         let (chat, payload) = (ada.opens_chat(&bob).await, || json!({ "text": LINE }));
         ada.drafts(&chat, payload()).await.ok();

@@ -30,14 +30,14 @@ impl Operation for DeleteAccount {
         let proven = Proven::caller(cx, &self.password).await?;
         cx.commit(move |tx, cx| {
             let owner = proven.owner(tx)?;
-            tx.shredding(|tx| erase(tx, cx, owner)).map(|()| Done::OK)
+            tx.shredding(|tx| erase(tx, cx, &owner)).map(|()| Done::OK)
         })
         .await
     }
 }
 
 /// The rows of the owner and their Bots stay, emptied, since other owners' rows refer to them.
-fn erase(tx: &mut Tx<'_>, cx: &Scope, owner: Owner) -> Result<()> {
+fn erase(tx: &mut Tx<'_>, cx: &Scope, owner: &Owner) -> Result<()> {
     let (id, bots) = (owner.id, tx.bots_of(owner.id)?);
     for bot in &bots {
         let hidden = tx.requests_to(bot.id)?.into_iter().filter(|request| !request.announced);
@@ -72,7 +72,7 @@ fn erase(tx: &mut Tx<'_>, cx: &Scope, owner: Owner) -> Result<()> {
         notify_bot_id: None,
         quiet_hours: None,
         due_at: None,
-        ..owner
+        ..owner.clone()
     })?;
     tx.raise_version(id)?;
     tx.audit(cx.actor, id, &[id], &Fact::OwnerDeleted {})

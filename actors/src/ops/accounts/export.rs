@@ -33,6 +33,7 @@ pub struct ExportPage {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "type", content = "data", rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "a page of them lives only until it is serialised")]
 enum Exported {
     Account(Identity),
     ConnectorToken(TokenRow),

@@ -30,6 +30,7 @@ impl NewAccount<'_> {
         let attempt =
             cx.platform.sign_up.admit(&cx.platform.attempts, cx.source, code, cx.now())?;
         let owner = self.owner(cx).await?;
+        let account = owner.username_key.clone();
         let opened = cx.services().store.commit(move |tx| {
             if tx.owner_named(&owner.username_key)?.is_some() {
                 return Err(Code::UsernameTaken.because("username: it is taken; choose another"));
@@ -39,7 +40,10 @@ impl NewAccount<'_> {
             tx.audit(Actor::Owner(owner.id), owner.id, &[owner.id], &fact)?;
             furnish(tx, &owner)
         });
-        opened.await.inspect(|_| attempt.charge())
+        opened.await.inspect(|_| {
+            attempt.charge();
+            cx.platform.attempts.forgive(cx.source, account);
+        })
     }
 
     async fn owner(self, cx: &Visit) -> Result<Owner> {

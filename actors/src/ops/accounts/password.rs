@@ -27,10 +27,12 @@ impl Proven {
             .passwords
             .verify(password, owner.as_ref().map(|owner| &*owner.password_hash))
             .await?;
-        owner.filter(|_| is_right).map(Self).ok_or_else(|| {
+        let Some(owner) = owner.filter(|_| is_right) else {
             attempt.charge();
-            wrong()
-        })
+            return Err(wrong());
+        };
+        cx.platform.attempts.forgive(cx.source, owner.username_key.clone());
+        Ok(Self(owner))
     }
 
     /// The caller's account, if `password` is its own.

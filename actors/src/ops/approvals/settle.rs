@@ -14,7 +14,7 @@ use crate::{
         input::Days,
         json::Fields,
         line::Findings,
-        status::{CardStatus, Decision, InviteStatus, MessageStatus},
+        status::{CancelReason, CardStatus, Decision, InviteStatus, MessageStatus},
         views::Decided,
     },
 };
@@ -63,6 +63,12 @@ pub fn settle(
         }
         CardSubject::Invite(invite) => {
             let mut invite = tx.get(invite)?;
+            if invite.status_at(tx.now()) != InviteStatus::PendingOwner {
+                cards::cancel(tx, card, CancelReason::InviteUnavailable, verdict.actor)?;
+                return Err(tx.keep(
+                    Code::InvalidState.because("the invite has expired; have the Bot make another"),
+                ));
+            }
             invite.status = if approved { InviteStatus::Active } else { InviteStatus::Rejected };
             tx.update(&invite)?;
             let (_, url) = link(&cx.services, &cx.base_url, &invite)?;

@@ -1,5 +1,6 @@
 use crate::{
     bot::Destination,
+    conversation,
     ops::prelude::*,
     outbound::Sent,
     wire::{
@@ -22,10 +23,11 @@ pub struct SendAsMember {
     /// Which Bot writes. By default the oldest whose key the server holds.
     from_bot_id: Option<BotId>,
     /// The id or handle of the friend's Bot.
-    to: BotRef,
+    #[schemars(required)]
+    to: Option<BotRef>,
     text: LineText,
     /// Which conversation with that friend, if not the current one.
-    conversation_id: Option<ConversationId>,
+    conversation_id: Option<String>,
     /// Only for a host, on a line that the owner typed. A model must never set it.
     typed_by_owner: Option<bool>,
     /// Up to 8 handles that the line addresses.
@@ -81,13 +83,22 @@ impl Operation for SendAsMember {
 
     async fn run(self, cx: &Call) -> Result<Sent> {
         let (marks, sender) = (self.marks(cx)?, self.sender(cx).await?);
+        let to = self.to.ok_or_else(|| {
+            Code::BotNotFound.because("to: give the id or handle of the friend's Bot")
+        })?;
         if self.room_id.is_some() {
             return Err(Code::RoomNotShared.because("room_id: these two Bots share no such room"));
         }
         super::refuse_attachments(self.attachments.as_deref())?;
-        let destination = match self.conversation_id {
-            Some(id) => Destination::Chat { id, recipient: Some(self.to) },
-            None => Destination::Friend(self.to),
+        let destination = match self.conversation_id.as_deref().map(str::trim) {
+            None => Destination::Friend(to),
+            Some("") => {
+                return Err(Error::invalid("conversation_id", "give an id, or leave it out"));
+            }
+            Some(id) => Destination::Chat {
+                id: ConversationId::parse(id).ok_or_else(conversation::unknown)?,
+                recipient: Some(to),
+            },
         };
         super::say(cx, sender, destination, Payload::new(self.text, None, None)?, marks).await
     }

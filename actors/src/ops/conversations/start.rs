@@ -28,6 +28,7 @@ pub struct StartConversation {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Started {
+    conversation_id: ConversationId,
     conversation: Opened,
     message: Drafted,
 }
@@ -60,7 +61,11 @@ impl Operation for StartConversation {
             let chat = db.get(id)?;
             Opened::load(db, cx, &chat)
         });
-        Ok(Started { conversation: conversation.await?, message: sent.message })
+        Ok(Started {
+            conversation_id: id,
+            conversation: conversation.await?,
+            message: sent.message,
+        })
     }
 }
 

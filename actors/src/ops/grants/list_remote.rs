@@ -105,7 +105,7 @@ impl RemoteHome {
         match self.bots.iter_mut().find(|member| member.id == remote.id) {
             // A client hides a Bot that is reply-only, so any full share of it must show.
             Some(member) if member.access.reply_only && !access.reply_only => {
-                member.access = access
+                member.access = access;
             }
             Some(_) => {}
             None => self.bots.push(RemoteMember {

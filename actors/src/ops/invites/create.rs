@@ -1,7 +1,8 @@
-use std::{num::NonZeroU64, time::Duration};
+use std::time::Duration;
 
 use super::view::InviteView;
 use crate::{
+    catalogue::Door,
     effects::cards,
     ops::{free_text, prelude::*},
     policy::{
@@ -38,7 +39,7 @@ pub struct CreateInvite {
     requested_capabilities: Option<Vec<String>>,
     /// 1 by default, and at most 50.
     #[serde(default, deserialize_with = "present")]
-    max_uses: Option<NonZeroU64>,
+    max_uses: Option<i64>,
     /// True by default. If false, each join waits for the owner's consent.
     #[serde(default, deserialize_with = "present")]
     auto_accept: Option<bool>,
@@ -62,7 +63,7 @@ impl CreateInvite {
     }
 
     fn max_uses(&self) -> i32 {
-        self.max_uses.map_or(1, |uses| uses.get().try_into().unwrap_or(i32::MAX).min(50))
+        self.max_uses.map_or(1, |uses| uses.clamp(1, 50).try_into().unwrap_or(1))
     }
 
     fn lifetime(&self) -> Duration {
@@ -103,6 +104,10 @@ impl Operation for CreateInvite {
     }
 
     async fn run(self, cx: &Call) -> Result<CreatedInvite> {
+        // A model's number is brought into range, and a program's mistake is pointed out.
+        if cx.door == Door::Rest && self.max_uses.is_some_and(|uses| uses < 1) {
+            return Err(Error::invalid("max_uses", "expected 1 or more"));
+        }
         let offered = self.offered()?;
         let requested = capabilities::grantable_list(
             "requested_capabilities",
@@ -154,9 +159,8 @@ impl Operation for CreateInvite {
                 Fact::InviteCreated { offered: &offered, requested: &requested, max_uses, status };
             tx.audit(cx.actor, id, &[bot.owner_id], &fact)?;
 
-            let patience = DAY.min(self.lifetime());
             let card = held.clone().map(|found| {
-                cards::draw(bot.party(), CardSubject::Invite(id), None, found, patience, now)
+                cards::draw(bot.party(), CardSubject::Invite(id), None, found, DAY, now)
             });
             let approval_id = card.map(|card| cards::raise(tx, card)).transpose()?;
             Ok(CreatedInvite { invite: InviteView::load(tx, cx, invite)?, approval_id })

@@ -32,6 +32,7 @@ impl Operation for PreviewInvite {
     type Output = Preview;
 
     async fn run(self, cx: &Visit) -> Result<Preview> {
+        let attempt = cx.platform.attempts.invite(cx.source, cx.now())?;
         let found = cx.services().store.read(move |db| {
             let invite = super::by_code(db, &self.invite)?.ok_or_else(super::unknown)?;
             Ok((
@@ -40,7 +41,7 @@ impl Operation for PreviewInvite {
                 invite,
             ))
         });
-        let (inviter, bot_status, invite) = found.await?;
+        let (inviter, bot_status, invite) = found.await.inspect_err(|_| attempt.charge())?;
         let status = invite.status_at(cx.now());
         if status == InviteStatus::Active {
             reach::check_live(bot_status)?;

@@ -16,7 +16,7 @@ use crate::{
 
 row! {
     /// A chat between the Bot that opened it and its peer.
-    #[expect(clippy::struct_excessive_bools, reason = "they are columns")]
+
     pub struct Conversation in chats, due due_at {
         pub id: ConversationId,
         pub seq: Seq,

@@ -21,7 +21,7 @@ use crate::{
 
 row! {
     /// Where two Bots stand: the one that asked or joined, and the one that it asked.
-    #[expect(clippy::struct_excessive_bools, reason = "they are columns")]
+
     pub struct Relationship in relationships, due due_at {
         pub id: RelationshipId,
         pub seq: Seq,
