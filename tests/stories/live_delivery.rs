@@ -130,6 +130,20 @@ fn listeners_are_limited_and_a_long_poll_gives_up_its_place_in_time() {
 }
 
 #[test]
+fn a_stream_whose_client_hangs_up_gives_up_its_place() {
+    World::run_with(&[("BOTSOCIAL_LISTENERS_PER_OWNER", "1")], async |world| {
+        let alice = world.person("alice").await;
+        let stream = alice.login.stream("").await;
+        alice.login.get("/v1/stream").await.refused(503, "overloaded");
+        drop(stream);
+
+        let reopened =
+            async || alice.login.request("GET", "/v1/stream").send().await.unwrap().status() == 200;
+        assert!(eventually(reopened).await);
+    });
+}
+
+#[test]
 fn each_connector_keeps_its_own_place_and_peeking_moves_none() {
     World::run(async |world| {
         let (alice, bob, _) = world.friends().await;
@@ -179,13 +193,9 @@ fn old_events_are_deleted_and_a_cursor_from_before_is_told_so() {
             bob.assistant.tool("list_inbox", json!({ "peek": true })).await.ok()["next_cursor"]
                 .take();
         world.clock.advance(31 * DAY);
-        let mut page = Value::Null;
-        for _ in 0..10_000 {
-            if page["gap"] != true {
-                page = bob.assistant.tool("list_inbox", json!({ "peek": true })).await.ok();
-            }
-        }
-        page.has(json!({ "events": [], "gap": true }));
+        let peek = async || bob.assistant.tool("list_inbox", json!({ "peek": true })).await.ok();
+        assert!(eventually(async || peek().await["gap"] == true).await);
+        peek().await.has(json!({ "events": [] }));
         assert_eq!(
             bob.assistant.stream("since=0").await.frame().await.unwrap(),
             "event: gap\ndata: {\"gap\":true}"

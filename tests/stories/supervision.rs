@@ -55,7 +55,7 @@ fn a_panic_in_the_writer_fails_none_of_its_neighbours() {
 
 #[test]
 fn a_write_that_is_refused_halfway_undoes_itself_and_no_other() {
-    World::run_with(&[("BOTSOCIAL_AUTH_RATE_LIMIT_PER_IP", "20")], async |world| {
+    World::run_with(&[("BOTSOCIAL_TRUSTED_NETWORKS", "loopback")], async |world| {
         // Each makes its owner before it finds that the handle is taken.
         let onboard = |number: u32| {
             let handle = format!("bot{}", number / 2);
@@ -79,12 +79,11 @@ fn idle_actors_stop_and_come_back_with_their_budget_and_their_memory() {
         assert_eq!(world.server().platform().running_actors(), 2);
 
         world.clock.advance(10 * MINUTE);
-        for _ in 0..10_000 {
-            if world.server().platform().running_actors() > 0 {
-                world.anyone.get("/healthz").await.ok();
-            }
-        }
-        assert_eq!(world.server().platform().running_actors(), 0);
+        let all_stopped = async || {
+            world.anyone.get("/healthz").await.ok();
+            world.server().platform().running_actors() == 0
+        };
+        assert!(eventually(all_stopped).await);
 
         let chat = alice.cards().await[0]["conversation_id"].take();
         alice.says(&bob, "Line 1!").await.refused(409, "conversation_paused");

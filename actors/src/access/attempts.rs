@@ -8,7 +8,7 @@ use std::{
 };
 
 use moka::{policy::EvictionPolicy, sync::Cache};
-use parking_lot::Mutex;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use crate::{
     policy::{
@@ -45,12 +45,14 @@ pub struct Attempts {
     limits: Limits,
 }
 
-/// An attempt under way. It is counted from its start, so that parallel attempts cannot pass a
-/// limit together, and is taken back when dropped unless it was [`charged`](Self::charge).
+/// An attempt under way. It counts only if it is [`charged`](Self::charge).
+///
+/// Those that share a budget take turns until it is dropped. So wrong ones cannot pass a limit
+/// together, and right ones are never refused for arriving together.
 #[must_use]
 pub struct Attempt {
     at: Timestamp,
-    counted_in: Vec<Arc<Mutex<Window>>>,
+    budgets: Vec<OwnedMutexGuard<Window>>,
 }
 
 impl Attempts {
@@ -62,13 +64,18 @@ impl Attempts {
     }
 
     /// Starts a sign-up. Charge it if an account is made.
-    pub fn sign_up(&self, from: Source, now: Timestamp) -> Result<Attempt> {
+    pub async fn sign_up(&self, from: Source, now: Timestamp) -> Result<Attempt> {
         let bucket = (Bucket::SignUps(network(from.address)), self.limits.signups_per_ip_per_hour);
-        self.begin((!from.trusted).then_some(bucket), Duration::from_hours(1), now)
+        self.begin((!from.trusted).then_some(bucket), Duration::from_hours(1), now).await
     }
 
     /// Starts a check of a secret of `account`, or of the server. Charge it if the secret is wrong.
-    pub fn guess(&self, from: Source, account: Option<String>, now: Timestamp) -> Result<Attempt> {
+    pub async fn guess(
+        &self,
+        from: Source,
+        account: Option<String>,
+        now: Timestamp,
+    ) -> Result<Attempt> {
         let (address, limits) = (network(from.address), &self.limits);
         let of_address =
             (!from.trusted).then_some((Bucket::Failures(address), limits.auth_rate_limit_per_ip));
@@ -79,10 +86,11 @@ impl Attempts {
             limits::seconds(limits.auth_rate_limit_window_seconds),
             now,
         )
+        .await
     }
 
     /// Starts the look-up of an invite code. Charge it if there is no such invite.
-    pub fn invite(&self, from: Source, now: Timestamp) -> Result<Attempt> {
+    pub async fn invite(&self, from: Source, now: Timestamp) -> Result<Attempt> {
         let bucket =
             (Bucket::InviteGuesses(network(from.address)), self.limits.invite_guesses_per_ip);
         self.begin(
@@ -90,6 +98,7 @@ impl Attempts {
             limits::seconds(self.limits.auth_rate_limit_window_seconds),
             now,
         )
+        .await
     }
 
     /// Forgets the failures at an account whose owner has shown up. Those of the address stay.
@@ -97,23 +106,22 @@ impl Attempts {
         self.buckets.invalidate(&Bucket::FailuresAt(network(from.address), account));
     }
 
-    fn begin(
+    async fn begin(
         &self,
         buckets: impl IntoIterator<Item = (Bucket, NonZeroU32)>,
         span: Duration,
         now: Timestamp,
     ) -> Result<Attempt> {
-        let mut attempt = Attempt { at: now, counted_in: Vec::new() };
+        let mut attempt = Attempt { at: now, budgets: Vec::new() };
         for (bucket, limit) in buckets {
             let scope = if matches!(bucket, Bucket::FailuresAt(..)) { "account" } else { "ip" };
             let shared = self.buckets.get_with(bucket, || Arc::new(Window::new(span, []).into()));
-            let mut window = shared.lock();
+            let mut window = shared.lock_owned().await;
             if let Some(wait) = window.wait(limit, now) {
                 let refusal = Code::RateLimited.because("too many attempts; wait and try again");
                 return Err(refusal.retry_after(wait).with("scope", scope));
             }
-            window.spend(now);
-            attempt.counted_in.push(shared.clone());
+            attempt.budgets.push(window);
         }
         Ok(attempt)
     }
@@ -122,13 +130,7 @@ impl Attempts {
 impl Attempt {
     /// Lets it stand against the budget.
     pub fn charge(mut self) {
-        self.counted_in.clear();
-    }
-}
-
-impl Drop for Attempt {
-    fn drop(&mut self) {
-        self.counted_in.iter().for_each(|window| window.lock().refund(self.at));
+        self.budgets.iter_mut().for_each(|window| window.spend(self.at));
     }
 }
 

@@ -83,6 +83,12 @@ impl Principal {
         }
     }
 
+    /// The Bot that a connector means when it names none: its only one. A login always says which.
+    pub(crate) fn implied_bot(&self, db: &mut Db) -> Result<Option<Bot>> {
+        let mut bots = self.bots(db)?;
+        Ok(bots.pop().filter(|_| bots.is_empty() && !self.is_login()))
+    }
+
     /// Its own Bot with this id. Someone else's is `forbidden`.
     pub(crate) fn own_bot(&self, db: &mut Db, id: BotId) -> Result<Bot> {
         let bot = db.find(id)?.ok_or_else(no_such_bot)?;

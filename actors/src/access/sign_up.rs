@@ -31,7 +31,7 @@ pub struct SignUpRules {
 
 impl SignUpRules {
     /// Starts the sign-up of someone who may have brought a code.
-    pub(crate) fn admit(
+    pub(crate) async fn admit(
         &self,
         attempts: &Attempts,
         from: Source,
@@ -47,15 +47,15 @@ impl SignUpRules {
                 Err(Code::SignupClosed.because("this server opens no new accounts"))
             }
             (SignUpMode::WithCode, None) => Err(refusal()),
-            (SignUpMode::Open, None) => attempts.sign_up(from, now),
+            (SignUpMode::Open, None) => attempts.sign_up(from, now).await,
             (_, Some(code)) => {
                 let (guess, given) =
-                    (attempts.guess(from, None, now)?, secret::fingerprint(code.trim()));
+                    (attempts.guess(from, None, now).await?, secret::fingerprint(code.trim()));
                 if !self.codes.iter().any(|known| secret::fingerprint(known.expose()) == given) {
                     guess.charge();
                     return Err(refusal());
                 }
-                attempts.sign_up(Source { trusted: true, ..from }, now)
+                attempts.sign_up(Source { trusted: true, ..from }, now).await
             }
         }
     }

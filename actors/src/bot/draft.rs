@@ -7,7 +7,7 @@ use crate::{
     access::{Authority, Claim, Principal, not_custodial},
     conversation::Post,
     outbound::{Freshness, Line, Sent},
-    policy::{loops::Trace, reach},
+    policy::{holds, loops::Trace, reach},
     runtime::directory::{Answer, Request},
     wire::{
         envelope::{EnvelopeType, Header},
@@ -49,6 +49,9 @@ impl Request<BotActor> for Draft {
         let (around, author) = (bot.around.clone(), bot.identity.author.clone());
         let now = around.services.clock.now();
         let authority = Authority::of(&caller, envelope.as_ref());
+        let is_clean =
+            |name: &String| author.screen.text(name).is_ok_and(|found| holds::is_clean(&found));
+        let shows_envelope = envelope.iter().all(|own| is_clean(&own.id) && is_clean(&own.nonce));
         let (actor, envelope) = if let Some(envelope) = envelope {
             (Actor::Bot(bot.id), envelope)
         } else {
@@ -72,6 +75,7 @@ impl Request<BotActor> for Draft {
             authority,
             claim,
             envelope,
+            shows_envelope,
             payload,
             marks,
             verdict,

@@ -64,7 +64,7 @@ impl Accepted {
             status: MessageStatus::PendingApproval,
             payload: line.payload.clone(),
             edited_payload: None,
-            envelope: Some(line.envelope.clone()),
+            envelope: line.shows_envelope.then(|| line.envelope.clone()),
             marks: line.marks.clone(),
             findings,
             created_at: now,

@@ -2,7 +2,7 @@
 
 use super::friendships;
 use crate::{
-    store::{Db, Relationship, Tx},
+    store::{Relationship, Tx},
     wire::{
         error::{Code, Error, Result},
         event::Event,
@@ -13,13 +13,13 @@ use crate::{
 };
 
 /// Refuses `owner` if they have blocked `other`, and with `disguise` if `other` has blocked them.
+/// `rows` are all the relationships between the two.
 pub fn check(
-    db: &mut Db,
+    rows: &[Relationship],
     owner: OwnerId,
     other: OwnerId,
     disguise: impl FnOnce() -> Error,
 ) -> Result<()> {
-    let rows = db.relationships_between_owners(owner, other)?;
     if rows.iter().any(|row| row.is_blocked_by(owner)) {
         return Err(
             Code::Blocked.because("you have blocked that Bot's owner; undo the block first")
@@ -30,8 +30,13 @@ pub fn check(
 
 /// Ends all that is live between two owners, and bars anything new.
 pub fn impose(tx: &mut Tx<'_>, owner: OwnerId, other: OwnerId, actor: Actor) -> Result<()> {
-    for mut row in tx.relationships_between_owners(owner, other)? {
-        let is_new = row.is_known_to(owner) && !row.is_blocked_by(owner);
+    // Ending a request that `owner` has not seen would give the block away. It fails when let out.
+    for mut row in tx
+        .relationships_between_owners(owner, other)?
+        .into_iter()
+        .filter(|row| row.is_known_to(owner))
+    {
+        let is_new = !row.is_blocked_by(owner);
         if is_new {
             row.set_blocked_by(owner, true);
             tx.update(&row)?;

@@ -10,7 +10,7 @@ use crate::{
     store::{Card, Party, Tx},
     wire::{
         error::{Code, Result},
-        event::{CardSubject, DecisionDetail, Event},
+        event::{CardSubject, DecisionDetail, Event, PeersNote},
         fact::{Actor, Fact},
         id::{ApprovalId, ConversationId},
         line::{Findings, Payload},
@@ -157,8 +157,15 @@ fn tell(
         subject = CardSubject::Relationship(request.relationship_id);
         detail = Some(DecisionDetail::Capability(request.capability));
     }
-    let reason =
-        reason.map(|reason| if asker == card.party() { reason } else { reason.for_peer() });
+    let (reason, note_to_bot, peers_note) = if asker == card.party() {
+        (reason, note_to_bot, None)
+    } else {
+        (
+            reason.map(CancelReason::for_peer),
+            None,
+            note_to_bot.map(|note_to_bot| PeersNote { note_to_bot }.into()),
+        )
+    };
     let (kind, subject) = (card.subject.kind(), Some(subject));
     tx.emit(
         asker,
@@ -170,6 +177,7 @@ fn tell(
             subject,
             note_to_bot,
             detail,
+            peers_note,
         },
     )
 }

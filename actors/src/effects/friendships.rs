@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{
-    cards,
+    blocks, cards,
     chats::{self, Ending},
     grant_requests,
     grants::{self, Extent},
@@ -58,13 +58,49 @@ pub fn exists(live: &Relationship) -> Error {
     refusal.with("relationship_id", live.id)
 }
 
-/// Refuses a Bot that the target declined not long ago.
-pub fn check_cooldown(earlier: &Relationship, requester: BotId, now: Timestamp) -> Result<()> {
-    let declined = earlier.status == Status::Declined && earlier.requester_bot == requester;
-    if declined && earlier.updated_at + COOLDOWN > now {
+/// Refuses a request that the target's owner has ruled out: by a block, by a recent decline or,
+/// for a join, by taking back what the invite gives after making it.
+pub fn check_welcome(
+    db: &mut Db,
+    requester: Party,
+    target: Party,
+    invite: Option<&Invite>,
+    now: Timestamp,
+) -> Result<()> {
+    let withdrawn = || unavailable(InviteStatus::Revoked);
+    let rows = db.relationships_between_owners(requester.owner, target.owner)?;
+    blocks::check(&rows, requester.owner, target.owner, || {
+        invite.map_or_else(no_such_target, |_| withdrawn())
+    })?;
+    let is_fresh_decline = |row: &Relationship| {
+        (row.status, row.requester(), row.target()) == (Status::Declined, requester, target)
+            && row.updated_at + COOLDOWN > now
+            && invite.is_none_or(|invite| row.updated_seq > invite.seq)
+    };
+    if rows.iter().any(is_fresh_decline) {
         return Err(Code::DeclineCooldown.because("that owner declined recently; ask again later"));
     }
-    Ok(())
+    let Some(invite) = invite else {
+        return Ok(());
+    };
+    let taken = grants::taken_back(db, &rows, target, invite.seq)?;
+    if capabilities::defaults_and(&invite.offered).iter().any(|given| taken.contains(given)) {
+        Err(withdrawn())
+    } else {
+        Ok(())
+    }
+}
+
+/// The refusal of a request to a Bot that is unknown, down, or whose owner has blocked the asker.
+pub fn no_such_target() -> Error {
+    Code::BotNotFound.because("target_handle: no active Bot has that name")
+}
+
+/// FlyBot matches "invite is expired", "invite is revoked" and "invite is pending".
+pub fn unavailable(status: InviteStatus) -> Error {
+    Code::InviteUnavailable
+        .because(format!("the invite is {status}; ask for a new one"))
+        .with("invite_status", status)
 }
 
 /// Stores a request that only the requester's side knows of. [`let_out`] takes it further.
@@ -129,6 +165,8 @@ pub fn let_out(tx: &mut Tx<'_>, request: &mut Relationship) -> Result<Option<Gra
     }
     request.announced = true;
     let invite = request.invite_id.map(|id| tx.get(id)).transpose()?;
+    let now = tx.now();
+    check_welcome(tx, request.requester(), request.target(), invite.as_ref(), now)?;
     let accepts = |invite: &Invite| invite.auto_accept && invite.status != InviteStatus::Revoked;
     if let Some(invite) = invite.filter(accepts) {
         let consent = Actor::Invite(invite.owner_id, invite.id);

@@ -6,13 +6,13 @@ use crate::{
         capabilities::{self, GRANT_LIFETIME, Offer},
         limits::DAY,
     },
-    store::{Db, Grant, Relationship, Tx},
+    store::{Db, Grant, Party, Relationship, Tx},
     wire::{
         capability::{Capabilities, Capability},
         error::Result,
         event::Event,
         fact::{Actor, EndedGrants, Fact},
-        id::{BotId, GrantId, RelationshipId},
+        id::{BotId, GrantId, RelationshipId, Seq},
         status::{CancelReason, GrantStatus},
         time::Timestamp,
         untrusted::Trust,
@@ -62,7 +62,7 @@ pub fn give(
             status: GrantStatus::Active,
             reply_only: extent == Extent::ReplyOnly,
             renews: capabilities::is_default(capability) && lifetime.is_none(),
-            ended_seq: None,
+            withdrawn_seq: None,
             created_at: now,
             expires_at,
             due_at: Some(next_due(expires_at, now)),
@@ -132,6 +132,27 @@ pub fn held_by(db: &mut Db, relationship: RelationshipId, grantee: BotId) -> Res
     let mut grants = db.grants_of(relationship, GrantStatus::Active)?;
     grants.retain(|grant| grant.grantee_bot == grantee);
     Ok(grants)
+}
+
+/// What the owner of `own` has taken back over it on any of `rows`, later than `since`: by
+/// revoking a grant, or everything by ending a row. The other side cannot erase this.
+pub fn taken_back(
+    db: &mut Db,
+    rows: &[Relationship],
+    own: Party,
+    since: Seq,
+) -> Result<Capabilities> {
+    let mut taken = Vec::new();
+    for row in rows.iter().filter(|row| row.parties().any(|party| party == own)) {
+        if row.ended_by == Some(own.owner) && row.updated_seq > since {
+            taken.extend(Capability::ALL);
+        }
+        let revoked = db.grants_of(row.id, GrantStatus::Revoked)?.into_iter();
+        let withdrawn = revoked
+            .filter(|grant| grant.granted_bot == own.bot && grant.withdrawn_seq > Some(since));
+        taken.extend(withdrawn.map(|grant| grant.capability));
+    }
+    Ok(taken.into_iter().collect())
 }
 
 /// Whether these grants of one direction include `chat.public` in full.
@@ -254,7 +275,8 @@ fn finish(
             };
             chats::cancel_drafts(tx, relationship_id, grantee_bot, reason, actor)?;
         }
-        end(tx, grant, status)?;
+        let withdrawn_seq = (status == GrantStatus::Revoked).then(|| tx.next_seq());
+        end(tx, Grant { withdrawn_seq, ..grant }, status)?;
     }
     let capability = Some(named.capability);
     let event = Event::GrantChanged {
@@ -284,6 +306,5 @@ pub fn revoke_all(tx: &mut Tx<'_>, friendship: &Relationship, actor: Actor) -> R
 }
 
 fn end(tx: &mut Tx<'_>, grant: Grant, status: GrantStatus) -> Result<()> {
-    let ended_seq = Some(tx.next_seq());
-    tx.update(&Grant { status, ended_seq, due_at: None, ..grant })
+    tx.update(&Grant { status, due_at: None, ..grant })
 }

@@ -60,7 +60,7 @@ pub fn report_unseen(tx: &mut Tx<'_>, card: &Card, reason: Option<CancelReason>)
         return Ok(());
     };
     let (approval_id, kind, decision) = (card.id, card.subject.kind(), card.status.as_str());
-    let (subject, note_to_bot, detail) = (None, None, None);
+    let (subject, note_to_bot, detail, peers_note) = Default::default();
     tx.emit(
         outlet,
         &Event::ApprovalDecided {
@@ -71,6 +71,7 @@ pub fn report_unseen(tx: &mut Tx<'_>, card: &Card, reason: Option<CancelReason>)
             subject,
             note_to_bot,
             detail,
+            peers_note,
         },
     )
 }

@@ -41,10 +41,12 @@ pub async fn for_card_or_unheld(
 /// The display name that `text` in `field` gives, if it gives one.
 pub fn display_name(field: &str, text: Option<&str>) -> Result<Option<String>> {
     let name = text.and_then(name::display_name);
-    Screen::default()
-        .text(name.as_deref().unwrap_or_default())
-        .map_err(|blocked| blocked.refusal(field))?;
-    Ok(name)
+    check_name(field, name.as_deref().unwrap_or_default()).map(|_| name)
+}
+
+/// Refuses a name in `field` that holds what may never leave.
+pub fn check_name(field: &str, name: &str) -> Result<Findings> {
+    Screen::default().text(name).map_err(|blocked| blocked.refusal(field))
 }
 
 /// The same for an update, in which a name that is given must not be blank.
@@ -58,12 +60,7 @@ pub async fn new_display_name(cx: &Call, text: Option<&str>) -> Result<Option<St
 
 /// Refuses a name in `field` that a model chose, unless the screen finds nothing in it.
 pub fn check_models_name(field: &str, name: Option<&str>) -> Result<()> {
-    check_clean(
-        field,
-        Screen::default()
-            .text(name.unwrap_or_default())
-            .map_err(|blocked| blocked.refusal(field))?,
-    )
+    check_clean(field, check_name(field, name.unwrap_or_default())?)
 }
 
 fn check_clean(field: &str, findings: Findings) -> Result<()> {

@@ -56,6 +56,9 @@ pub struct Line {
     pub authority: Authority,
     pub claim: Option<Claim>,
     pub envelope: Header,
+    /// False if the screen found something in the names that the Bot chose for its envelope,
+    /// which no card shows. The peer then does not get the header.
+    pub shows_envelope: bool,
     pub payload: Payload,
     pub marks: Marks,
     pub verdict: Verdict,

@@ -134,7 +134,7 @@ diesel::table! {
         status -> Text,
         reply_only -> Bool,
         renews -> Bool,
-        ended_seq -> Nullable<BigInt>,
+        withdrawn_seq -> Nullable<BigInt>,
         created_at -> BigInt,
         expires_at -> BigInt,
         due_at -> Nullable<BigInt>,

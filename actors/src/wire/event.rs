@@ -131,6 +131,9 @@ events! {
         note_to_bot: Option<&'a str>,
         #[serde(flatten)]
         detail: Option<DecisionDetail<'a>>,
+ /// The note of a friend's owner, who is no owner of this Bot's.
+ #[serde(flatten)]
+ peers_note: Option<Untrusted<PeersNote<'a>>>,
     },
     /// `relationship.requested`: someone waits for this Bot's owner to accept them.
     RelationshipRequested = "relationship.requested" {
@@ -184,7 +187,7 @@ pub struct Received {
     pub marks: Marks,
     pub security: Security,
     pub turn: Turn,
-    /// Null after an owner's edit, since the Bot signed other words.
+    /// Null after an owner's edit, or if the screen found something in its `id` or `nonce`.
     pub sender_envelope: Option<Header>,
     pub platform_kid: String,
     pub delivered_at: Timestamp,
@@ -243,6 +246,12 @@ pub enum Closing<'a> {
 pub struct Farewell<'a> {
     /// Null for the peer unless the closer's owner let it out.
     pub summary: Option<&'a str>,
+}
+
+/// What a friend's owner wrote in deciding on a request for a capability.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct PeersNote<'a> {
+    pub note_to_bot: &'a str,
 }
 
 /// What the Bot that raised a card is told besides the decision.

@@ -170,3 +170,15 @@ fn a_trusted_network_has_no_budget_as_a_whole_but_each_account_keeps_its_own() {
         mistypes(world, HERE, "user0", 1).await;
     });
 }
+
+#[test]
+fn right_passwords_that_arrive_together_are_all_taken() {
+    World::run(async |world| {
+        world.person("alice").await;
+        let account = json!({ "username": "alice", "password": PASSWORD });
+        let logins = (0..30).map(|_| world.anyone.post("/v1/auth/login", account.clone()));
+        for login in futures_util::future::join_all(logins).await {
+            login.with_status(200);
+        }
+    });
+}

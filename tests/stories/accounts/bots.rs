@@ -165,14 +165,16 @@ fn a_bot_is_managed_by_its_id_and_only_by_its_owner() {
                 ("DELETE", format!("/v1/bots/{bot}/keys/new")),
                 ("PATCH", format!("/v1/bots/{bot}/profile")),
                 ("POST", format!("/v1/bots/{bot}/resume")),
-                ("POST", "/v1/emergency-stop".to_owned()),
             ] {
                 alice.login.rest(method, &path, body.clone()).await.refused(status, code);
             }
-            for tool in
-                ["update_bot_profile", "enable_custody", "disable_custody", "emergency_stop"]
-            {
+            for tool in ["update_bot_profile", "enable_custody", "disable_custody"] {
                 alice.assistant.tool(tool, body.clone()).await.refused(status, code);
+            }
+            // A stop is urgent, so it alone takes a handle too.
+            if bot != "alice.bot" {
+                alice.login.post("/v1/emergency-stop", body.clone()).await.refused(status, code);
+                alice.assistant.tool("emergency_stop", body).await.refused(status, code);
             }
         }
     });

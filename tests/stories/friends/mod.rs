@@ -14,5 +14,6 @@ mod remote_bots;
 mod reply_only;
 mod requests;
 mod shares;
+mod side_doors;
 mod tools;
 mod unfriending;

@@ -29,3 +29,13 @@ pub const DAY: Duration = Duration::from_hours(24);
 
 /// Everyone's password.
 pub const PASSWORD: &str = "correct horse battery";
+
+/// Whether `holds` comes true while the server's background work goes on. It must make a request.
+pub async fn eventually(holds: impl AsyncFn() -> bool) -> bool {
+    for _ in 0..10_000 {
+        if holds().await {
+            return true;
+        }
+    }
+    false
+}

@@ -39,7 +39,11 @@ enum Exported {
     ConnectorToken(TokenRow),
     Relationship(RelationshipRow),
     Invite(InviteView),
-    Conversation(ChatView),
+    Conversation {
+        #[serde(flatten)]
+        chat: ChatView,
+        summary: Option<String>,
+    },
     Message {
         conversation_id: ConversationId,
         #[serde(flatten)]
@@ -100,7 +104,11 @@ impl Place {
                 let own =
                     if chat.initiator_owner == owner { chat.initiator_bot } else { chat.peer_bot };
                 if line_before == Seq::MAX {
-                    records.push(Exported::Conversation(ChatView::load(db, cx, &chat, own)?));
+                    let summary = chat.summary_for(own).map(str::to_owned);
+                    records.push(Exported::Conversation {
+                        chat: ChatView::load(db, cx, &chat, own)?,
+                        summary,
+                    });
                 }
                 let (peer, lines) = (
                     db.public_bot(chat.other(own).bot)?,
@@ -113,7 +121,7 @@ impl Place {
                 records.extend(lines.rows.into_iter().map(export));
                 lines
                     .next_before
-                    .map_or(Self::Chats(chat.seq, Seq::MAX), |next| Self::Chats(before, next))
+                    .map_or(Self::Chats(chat.seq, Seq::MAX), |next| Self::Chats(chat.seq + 1, next))
             }
             Self::Cards(before) => {
                 let cards = db.cards_of(owner, None, CardStatus::ALL, page(before))?;

@@ -28,7 +28,7 @@ impl NewAccount<'_> {
     ) -> Result<T> {
         let code = given(self.signup_code.map(Secret::expose));
         let attempt =
-            cx.platform.sign_up.admit(&cx.platform.attempts, cx.source, code, cx.now())?;
+            cx.platform.sign_up.admit(&cx.platform.attempts, cx.source, code, cx.now()).await?;
         let owner = self.owner(cx).await?;
         let account = owner.username_key.clone();
         let opened = cx.services().store.commit(move |tx| {
@@ -48,6 +48,7 @@ impl NewAccount<'_> {
 
     async fn owner(self, cx: &Visit) -> Result<Owner> {
         let username = name::username(self.username)?;
+        free_text::check_name("username", &username)?;
         Passwords::check("password", self.password)?;
         let display_name = free_text::display_name("display_name", self.display_name)?;
         let timezone = given(self.timezone).map(zone_name).transpose()?;

@@ -20,7 +20,7 @@ impl Proven {
     /// The account called `username_key`, if `password` is its own. A wrong guess is counted.
     pub async fn by_name(cx: &Visit, username_key: String, password: &Secret) -> Result<Self> {
         let attempt =
-            cx.platform.attempts.guess(cx.source, Some(username_key.clone()), cx.now())?;
+            cx.platform.attempts.guess(cx.source, Some(username_key.clone()), cx.now()).await?;
         let owner = cx.services().store.read(move |db| db.owner_named(&username_key)).await?;
         let is_right = cx
             .platform

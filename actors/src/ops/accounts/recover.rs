@@ -25,7 +25,7 @@ impl Operation for Recover {
             name::username_key(&self.username),
             password::recovery_fingerprint(&self.recovery_code),
         );
-        let attempt = cx.platform.attempts.guess(cx.source, Some(key.clone()), cx.now())?;
+        let attempt = cx.platform.attempts.guess(cx.source, Some(key.clone()), cx.now()).await?;
         let hash = password::hash_new(cx, &self.new_password).await?;
         let recovered = cx.services().store.commit(move |tx| {
             let owner = tx.owner_named(&key)?.ok_or_else(password::wrong)?;

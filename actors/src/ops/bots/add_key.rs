@@ -1,10 +1,5 @@
 use super::{KeyStatus, Kid, new_bot::NewKey};
-use crate::{
-    ops::prelude::*,
-    policy::limits::{self, DAY},
-    store::BotKey,
-    wire::status::Validity,
-};
+use crate::{ops::prelude::*, policy::limits::DAY, store::BotKey, wire::status::Validity};
 
 /// Adds a key to a Bot, and sets an end to its other keys. The key in custody is left alone.
 #[derive(Deserialize, JsonSchema)]
@@ -37,9 +32,7 @@ impl Operation for AddKey {
                     Code::KidExists.because("kid: this Bot has used that name; choose another")
                 );
             }
-            if limits::is_full(others.len(), cx.limits().keys_per_bot) {
-                return Err(Error::quota(cx.limits().keys_per_bot, "keys for each Bot"));
-            }
+
             let old_keys_expire_at = tx.now() + DAY * days.into();
             for other in others.into_iter().filter(|other| !other.revoked && !other.in_custody()) {
                 let expires_at =

@@ -3,14 +3,18 @@ use crate::{
     ops::prelude::*,
     policy::reach,
     store::Bot,
-    wire::status::{BotStatus, CancelReason},
+    wire::{
+        name::BotRef,
+        status::{BotStatus, CancelReason},
+    },
 };
 
 /// Stops one of the owner's Bots at once: its drafts are dropped, its conversations pause and its
 /// own token ends. Use it as soon as the owner asks. Only the owner, signed in, can resume it.
 #[derive(Deserialize, JsonSchema)]
 pub struct EmergencyStop {
-    bot_id: Option<BotId>,
+    /// Its id or handle. A connector for one Bot may leave it out.
+    bot_id: Option<BotRef>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -27,11 +31,16 @@ impl Operation for EmergencyStop {
     type Output = Stopped;
 
     async fn run(self, cx: &Call) -> Result<Stopped> {
-        let id = self
-            .bot_id
-            .ok_or_else(|| Code::BotNotFound.because("bot_id: say which Bot to stop"))?;
         cx.commit(move |tx, cx| {
-            let bot = cx.caller.own_bot(tx, id)?;
+            let bot = match &self.bot_id {
+                Some(BotRef::Id(id)) => cx.caller.own_bot(tx, *id)?,
+                Some(handle) => cx.caller.own_bot_named(tx, handle)?,
+                None => cx
+                    .caller
+                    .implied_bot(tx)?
+                    .ok_or_else(|| Code::BotNotFound.because("bot_id: say which Bot to stop"))?,
+            };
+            let id = bot.id;
             reach::check_not_removed(bot.status)?;
             let party = bot.party();
             tx.update(&Bot { status: BotStatus::Frozen, stopped: true, ..bot })?;

@@ -3,7 +3,7 @@ use ed25519_dalek::{SigningKey, pkcs8::DecodePrivateKey};
 use super::new_bot::NewKey;
 use crate::{
     ops::prelude::*,
-    policy::{limits, reach},
+    policy::reach,
     store::{Bot, BotKey},
     wire::{key::PublicKey, name::Handle, secret::Secret},
 };
@@ -80,11 +80,7 @@ impl Operation for EnableCustody {
             (self.bot_id, self.uploaded()?, NewKey::custodial(cx.now(), "rotated"));
         cx.commit(move |tx, cx| {
             let (bot, registered) = resolve(tx, cx, id, uploaded.as_ref())?;
-            if registered.is_none()
-                && limits::is_full(tx.keys_of(bot.id)?.len(), cx.limits().keys_per_bot)
-            {
-                return Err(Error::quota(cx.limits().keys_per_bot, "keys for each Bot"));
-            }
+
             super::disable_custody::release(tx, &bot)?;
             let (kid, mode) = if let Some((key, private_half)) = registered.zip(uploaded.as_ref()) {
                 let sealed =

@@ -5,7 +5,7 @@ use ed25519_dalek::SigningKey;
 
 use crate::{
     custody,
-    ops::prelude::*,
+    ops::{free_text, prelude::*},
     policy::limits,
     services::Services,
     store::{Bot, BotKey},
@@ -21,7 +21,10 @@ use crate::{
 /// other dot, so that nobody can pass for a member of someone else's home.
 pub fn handle(field: &str, text: &str, is_home: bool) -> Result<Handle> {
     let handle = Handle::chosen(field, text)?;
-    match handle.bare().strip_suffix(Handle::HOME_SUFFIX) {
+    free_text::check_name(field, handle.bare())?;
+    // A home called just `home` would have members that pass for homes.
+    let bare_home = (is_home && handle.bare() == "home").then_some("");
+    match handle.bare().strip_suffix(Handle::HOME_SUFFIX).or(bare_home) {
         Some(name) if !is_home || name.contains('.') || name.is_empty() => Err(Error::invalid(
             field,
             "choose another: `.home` is kept for FlyBot homes, as `name.home`",
@@ -60,6 +63,9 @@ impl NewKey {
         bot: &Bot,
         actor: Actor,
     ) -> Result<()> {
+        if limits::is_full(tx.keys_of(bot.id)?.len(), services.limits.keys_per_bot) {
+            return Err(Error::quota(services.limits.keys_per_bot, "keys for each Bot"));
+        }
         let sealed = self
             .custody
             .as_ref()

@@ -5,7 +5,7 @@ use crate::{
     wire::{
         envelope::EnvelopeType,
         input::Text,
-        status::{ChatStatus, Outcome},
+        status::{BotStatus, ChatStatus, Outcome},
         words,
     },
 };
@@ -67,11 +67,13 @@ impl Operation for CloseConversation {
             if chat.status == ChatStatus::Closed {
                 reach::check_open(chat.status)?;
             }
-            // Auto-approve stands in for the owner only where the Bot could have sent a line.
+            // The summary goes only where a line could, and on the word that a line would need.
             let link = tx.link(chat.relationship_id, side.bot, friend.id)?;
-            let may_say =
-                link.auto_approve && link.covers(chat.invites(side.bot), tx.now()).is_ok();
-            let shared = cx.caller.speaks_for_person() || may_say;
+            let could_write = link.recipient == BotStatus::Active
+                && link.covers(chat.invites(side.bot), tx.now()).is_ok();
+            let is_approved = cx.caller.speaks_for_person()
+                || (link.auto_approve && chat.status == ChatStatus::Open);
+            let shared = could_write && is_approved;
             let ending = Ending::Closed {
                 bot: side.bot,
                 outcome,

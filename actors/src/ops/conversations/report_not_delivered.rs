@@ -1,7 +1,13 @@
 use crate::{
     ops::prelude::*,
+    policy::reach,
     store::Message,
-    wire::{event::Event, status::MessageStatus, untrusted::Trust, words},
+    wire::{
+        event::Event,
+        status::{MessageStatus, RelationshipStatus},
+        untrusted::Trust,
+        words,
+    },
 };
 
 /// For a host: tells the sender of a received line that it could not be handed to its Bot. It
@@ -49,7 +55,10 @@ impl Operation for ReportNotDelivered {
                 .filter(|side| cx.caller.covers(*side))
                 .ok_or_else(unknown)?;
             let (conversation_id, already_reported) = (chat.id, message.reported);
-            if !already_reported {
+            reach::check_live(tx.bot_status(recipient.bot)?)?;
+            // The event carries this Bot's name, which must not reach someone who has cut it off.
+            let are_friends = tx.get(chat.relationship_id)?.status == RelationshipStatus::Active;
+            if !already_reported && are_friends {
                 tx.update(&Message { reported: true, ..message })?;
                 let (to, reason) = (&tx.public_bot(recipient.bot)?, reason.as_str());
                 let event = Event::MessageNotDelivered {

@@ -1,8 +1,5 @@
 use crate::{
-    effects::{
-        blocks,
-        friendships::{self, Ask},
-    },
+    effects::friendships::{self, Ask},
     ops::{free_text, prelude::*},
     policy::{capabilities, reach},
     store::Bot,
@@ -48,10 +45,9 @@ impl RequestFriend {
     fn requester(&self, db: &mut Db, cx: &Scope) -> Result<Bot> {
         let bot = match cx.caller.as_bot().or(self.from_bot_id) {
             Some(id) => cx.caller.own_bot(db, id)?,
-            None => <[Bot; 1]>::try_from(cx.caller.bots(db)?)
-                .ok()
-                .filter(|_| !cx.caller.is_login())
-                .map(|[only]| only)
+            None => cx
+                .caller
+                .implied_bot(db)?
                 .ok_or_else(|| Error::invalid("from_bot_id", "say which of your Bots asks"))?,
         };
         reach::check_live(bot.status).map(|()| bot)
@@ -66,21 +62,19 @@ impl RequestFriend {
             .or_else(|| self.target_handle.clone().map(BotRef::Handle));
         let name =
             name.ok_or_else(|| Error::invalid("target_handle", "give it, or target_bot_id"))?;
-        let unknown = || Code::BotNotFound.because("target_handle: no active Bot has that name");
+
         let target = db
             .bot_named(&name)?
             .filter(|bot| bot.status == BotStatus::Active)
-            .ok_or_else(unknown)?;
+            .ok_or_else(friendships::no_such_target)?;
         if target.owner_id == requester.owner {
             return Err(Error::invalid("target_handle", "name another owner's Bot"));
         }
-        blocks::check(db, requester.owner, target.owner_id, unknown)?;
+
         if let Some(live) = friendships::live_between(db, requester, target.id)? {
             return Err(friendships::exists(&live));
         }
-        for earlier in db.relationships_between(requester.bot, target.id)? {
-            friendships::check_cooldown(&earlier, requester.bot, cx.now)?;
-        }
+        friendships::check_welcome(db, requester, target.party(), None, cx.now)?;
         let ask = Ask {
             requester,
             target: target.party(),

@@ -70,12 +70,12 @@ impl GrantBotToFriend {
         if owner == own.owner_id || self.friend_owner_id.is_some_and(|given| given != owner) {
             return Err(Error::invalid("friend_bot_id", "name one other owner"));
         }
-        blocks::check(db, own.owner_id, owner, no_friend)?;
 
         let theirs = |row: &Relationship| {
             if row.requester_owner == owner { row.requester_bot } else { row.target_bot }
         };
         let mut rows = db.relationships_between_owners(own.owner_id, owner)?;
+        blocks::check(&rows, own.owner_id, owner, no_friend)?;
         rows.retain(|row| {
             row.status == RelationshipStatus::Active
                 && cx.caller.side(row.parties()).is_some()
@@ -166,16 +166,9 @@ fn share(
         cx.actor,
     )?;
     // The shared Bot may answer, unless the friend has taken that away from it before.
-    let mut taken_away = Vec::new();
-    for row in tx.relationships_between(own.bot, friend.id)? {
-        let by_friend = row.id == friendship.id || row.ended_by == Some(friend.owner_id);
-        let revoked = tx
-            .grants_of(row.id, GrantStatus::Revoked)?
-            .into_iter()
-            .filter(|grant| by_friend && grant.grantee_bot == own.bot);
-        taken_away.extend(revoked.map(|grant| grant.capability));
-    }
-    let to_reply = defaults.iter().filter(|capability| !taken_away.contains(capability)).collect();
+    let rows = tx.relationships_between(own.bot, friend.id)?;
+    let taken = grants::taken_back(tx, &rows, friend.party(), 0)?;
+    let to_reply = defaults.iter().filter(|capability| !taken.contains(*capability)).collect();
     grants::give_missing(tx, friendship, own.bot, &to_reply, Actor::Platform)?;
 
     let fact = Fact::BotShared {

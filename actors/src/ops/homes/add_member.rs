@@ -10,6 +10,7 @@ use crate::{
     store::Bot,
     wire::{
         canonical,
+        fact::ProfileChanges,
         input::{Patch, Text},
         name::{self, BotRef, Handle},
         status::BotStatus,
@@ -91,8 +92,7 @@ impl Operation for AddHomeMember {
                 .filter(|bot| bot.is_member_of(&home));
             let reactivated = known.is_some();
             let member = if let Some(member) = known {
-                look.write(tx, member.id)?;
-                reactivate(tx, cx, &home, member, display_name.as_deref())?
+                reactivate(tx, cx, &home, member, display_name.as_deref(), &look)?
             } else {
                 let member = NewBot {
                     owner: home.owner_id,
@@ -124,28 +124,39 @@ impl Operation for AddHomeMember {
     }
 }
 
-/// Hosts add their members again at every start, so this writes only what differs.
+/// Hosts add their members again at every start, so this writes only what differs. A stopped
+/// member stays as it was.
 fn reactivate(
     tx: &mut Tx<'_>,
     cx: &Scope,
     home: &Bot,
     old: Bot,
     name: Option<&str>,
+    look: &LookChange,
 ) -> Result<Bot> {
-    let status = if old.stopped { BotStatus::Frozen } else { BotStatus::Active };
-    let display_name = name.unwrap_or(&old.display_name).to_owned();
-    if status == old.status && display_name == old.display_name {
-        return Ok(old);
+    let (from, readers) = (old.status, [old.owner_id]);
+    let mut member =
+        Bot { status: if old.stopped { BotStatus::Frozen } else { BotStatus::Active }, ..old };
+    let mut changes =
+        if member.stopped { ProfileChanges::new() } else { look.write(tx, member.id)? };
+    if let Some(name) = name.filter(|name| !member.stopped && *name != member.display_name) {
+        name.clone_into(&mut member.display_name);
+        changes.insert("display_name".to_owned(), name.into());
     }
-    if status != old.status {
+    if member.status != from {
         tx.audit(
             cx.actor,
-            old.id,
-            &[old.owner_id],
-            &Fact::MemberReactivated { home: &home.handle, from: old.status },
+            member.id,
+            &readers,
+            &Fact::MemberReactivated { home: &home.handle, from },
         )?;
     }
-    let member = Bot { display_name, status, ..old };
-    tx.update(&member)?;
-    tx.raise_version(member.owner_id).map(|()| member)
+    if !changes.is_empty() {
+        tx.audit(cx.actor, member.id, &readers, &Fact::ProfileUpdated(&changes))?;
+    }
+    if member.status != from || !changes.is_empty() {
+        tx.update(&member)?;
+        tx.raise_version(member.owner_id)?;
+    }
+    Ok(member)
 }

@@ -1,19 +1,18 @@
 use crate::{
     effects::{
-        blocks,
         friendships::{self, Ask},
         grants::{self, Extent},
     },
     ops::{free_text, prelude::*},
     policy::{capabilities, reach},
-    store::{Bot, Grant, Invite, Party, Relationship},
+    store::{Bot, Invite, Relationship},
     wire::{
-        capability::{Capabilities, Capability},
+        capability::Capabilities,
         envelope::EnvelopeType,
         fact::Actor,
         input::Note,
         name::BotRef,
-        status::{GrantStatus, InviteStatus, RelationshipStatus},
+        status::{InviteStatus, RelationshipStatus},
         views::{GrantsReady, NamedBot, PublicBot},
     },
 };
@@ -81,7 +80,7 @@ impl JoinInvite {
         let invite = super::by_code(db, code)?.ok_or_else(super::unknown)?;
         match invite.status_at(cx.now) {
             InviteStatus::Active => reach::check_live(db.bot_status(invite.bot_id)?)?,
-            status => return Err(unavailable(status)),
+            status => return Err(friendships::unavailable(status)),
         }
         if invite.owner_id == bot.owner_id {
             return Err(Error::invalid(
@@ -89,7 +88,7 @@ impl JoinInvite {
                 "you cannot join your own invite; give it to a friend",
             ));
         }
-        blocks::check(db, bot.owner_id, invite.owner_id, || unavailable(InviteStatus::Revoked))?;
+        friendships::check_welcome(db, bot.party(), invite.inviter(), Some(&invite), cx.now)?;
         Ok((bot, invite))
     }
 }
@@ -129,7 +128,7 @@ impl Operation for JoinInvite {
             envelope.iter().try_for_each(|envelope| {
                 envelope.check_recipient(inviter.bot_id, &inviter.handle)
             })?;
-            let existing = existing(tx, &invite, bot.party())?;
+            let existing = friendships::live_between(tx, bot.party(), invite.bot_id)?;
             let regrant = existing.is_some();
 
             let (row, outcome) = if let Some(friendship) = existing {
@@ -179,33 +178,6 @@ impl Operation for JoinInvite {
         })
         .await
     }
-}
-
-/// FlyBot matches "invite is expired", "invite is revoked" and "invite is pending".
-fn unavailable(status: InviteStatus) -> Error {
-    Code::InviteUnavailable
-        .because(format!("the invite is {status}; ask for a new one"))
-        .with("invite_status", status)
-}
-
-/// The live relationship of the pair. A link cannot undo what its owner did after making it.
-fn existing(tx: &mut Tx<'_>, invite: &Invite, joiner: Party) -> Result<Option<Relationship>> {
-    for row in tx.relationships_between(joiner.bot, invite.bot_id)? {
-        let has_ended = row.ended_by == Some(invite.owner_id) && row.updated_seq > invite.seq;
-        let was_taken_back = |grant: &Grant| {
-            grant.grantee_bot == joiner.bot
-                && grant.capability == Capability::Chat
-                && grant.ended_seq > Some(invite.seq)
-        };
-        let is_active = row.status == RelationshipStatus::Active;
-        if has_ended
-            || (is_active && tx.grants_of(row.id, GrantStatus::Revoked)?.iter().any(was_taken_back))
-        {
-            friendships::check_cooldown(&row, joiner.bot, tx.now())?;
-            return Err(unavailable(InviteStatus::Revoked));
-        }
-    }
-    friendships::live_between(tx, joiner, invite.bot_id)
 }
 
 fn spend_use(tx: &mut Tx<'_>, invite: &Invite) -> Result<()> {

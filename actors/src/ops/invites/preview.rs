@@ -32,7 +32,7 @@ impl Operation for PreviewInvite {
     type Output = Preview;
 
     async fn run(self, cx: &Visit) -> Result<Preview> {
-        let attempt = cx.platform.attempts.invite(cx.source, cx.now())?;
+        let attempt = cx.platform.attempts.invite(cx.source, cx.now()).await?;
         let found = cx.services().store.read(move |db| {
             let invite = super::by_code(db, &self.invite)?.ok_or_else(super::unknown)?;
             Ok((

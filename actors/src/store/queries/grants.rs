@@ -28,7 +28,8 @@ row! {
         pub reply_only: bool,
         /// A default grant whose expiry nobody chose. Use extends it.
         pub renews: bool,
-        pub ended_seq: Option<Seq>,
+        /// When its grantor revoked it by name, rather than with the friendship.
+ pub withdrawn_seq: Option<Seq>,
         pub created_at: Timestamp,
         pub expires_at: Timestamp,
         /// When its end is announced, and after that its end.

@@ -195,7 +195,8 @@ CREATE TABLE grants (
     reply_only      BOOLEAN NOT NULL,
     -- A default grant whose expiry nobody chose. Use extends it.
     renews          BOOLEAN NOT NULL,
-    ended_seq       BIGINT,
+    -- When its grantor revoked it by name, rather than with the friendship.
+    withdrawn_seq   BIGINT,
     created_at      BIGINT NOT NULL,
     expires_at      BIGINT NOT NULL,
     due_at          BIGINT
