@@ -17,6 +17,7 @@ mod ops;
 mod outbound;
 mod platform;
 mod policy;
+mod room;
 mod runtime;
 mod services;
 mod store;
@@ -25,7 +26,7 @@ mod wire;
 
 pub use self::{
     access::{Principal, SignUpMode, SignUpRules, Source},
-    catalogue::{Door, Effect, Entry, Invocation, Method, Route, Spec},
+    catalogue::{Door, Effect, Entry, Invocation, Method, Route, Spec, TokenUse},
     custody::{MasterKeyError, MasterKeySource},
     inbox::Listener,
     ops::{Connector, Listen, catalogue},
@@ -35,12 +36,13 @@ pub use self::{
         clock::{Clock, ManualClock},
         faults::Faults,
     },
-    store::{OpenError, StoredEvent},
+    store::OpenError,
     wire::{
         envelope::{EnvelopeType, Header},
         error::{Code, Error, Result},
         event::EventKind,
         id::BotId,
+        item::Item,
         json::{Fields, fields, parse as parse_json},
         secret::Secret,
         time::{Timestamp, system_zone_name, zone_name},

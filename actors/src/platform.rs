@@ -7,20 +7,22 @@ use std::{
     sync::Arc,
 };
 
+use actix::ArbiterHandle;
 use diesel_migrations::EmbeddedMigrations;
 
 use crate::{
-    access::{Attempts, Claims, Principal, Sessions, SignUpRules},
+    access::{Attempts, Claims, Principal, RoomBudgets, Sessions, SignUpRules},
     audit::{Audit, Bell},
     bot::{BotActor, Surroundings},
     conversation::ConversationActor,
     custody::{MasterKey, MasterKeyError, MasterKeySource, Passwords, PlatformKey},
     inbox::Feed,
     policy::{self, limits::Limits},
+    room::RoomActor,
     runtime::{
         admission::Admission,
         clock::Clock,
-        directory::Directory,
+        directory::{Directory, Entity},
         faults::Faults,
         threads::{self, Threads},
     },
@@ -101,6 +103,7 @@ pub struct Platform {
     pub(crate) feed: Arc<Feed>,
     sessions: Arc<Sessions>,
     pub(crate) attempts: Attempts,
+    pub(crate) room_budgets: RoomBudgets,
     pub(crate) claims: Claims,
     pub(crate) sign_up: SignUpRules,
     pub(crate) passwords: Passwords,
@@ -123,8 +126,8 @@ impl Platform {
         drop(log);
 
         let threads = Threads::default();
-        let (sessions, feed, bell, timer): (Arc<Sessions>, Arc<Feed>, Arc<Bell>, Arc<Timer>) =
-            Default::default();
+        let (sessions, bell, timer): (Arc<Sessions>, Arc<Bell>, Arc<Timer>) = Default::default();
+        let feed = Arc::new(Feed::new(threads.start("feed")?));
         let observers: Vec<Arc<dyn Observer>> =
             vec![sessions.clone(), feed.clone(), bell.clone(), timer.clone()];
         let store = Store::open(
@@ -145,7 +148,7 @@ impl Platform {
             .await?;
         let (master_key, platform_key) = unlock(&store, &config.master_key, &clock).await?;
         let services = Arc::new(Services { store, clock, limits, master_key, platform_key });
-        let Services { clock, limits, .. } = &*services;
+        let limits = &services.limits;
 
         let audit = Audit::start(
             services.clone(),
@@ -157,26 +160,19 @@ impl Platform {
         let arbiters = (0..threads::cores())
             .map(|_| threads.start("actors"))
             .collect::<io::Result<Vec<_>>>()?;
-        let conversations = Directory::new(
-            services.clone(),
-            arbiters.clone(),
-            limits.actors,
-            clock.clone(),
-            faults.clone(),
-        );
-        let around = Arc::new(Surroundings { services: services.clone(), conversations });
-        let bots = Arc::new(Directory::new(
-            around.clone(),
-            arbiters.clone(),
-            limits.actors,
-            clock.clone(),
-            faults,
-        ));
+        let around = Arc::new(Surroundings {
+            services: services.clone(),
+            conversations: directory(services.clone(), &services, &arbiters, &faults),
+            rooms: directory(services.clone(), &services, &arbiters, &faults),
+        });
+        let bots = Arc::new(directory(around.clone(), &services, &arbiters, &faults));
         arbiters[0].spawn(timer.clone().run(services.clone()));
-        arbiters[0].spawn(Chores { bots: bots.clone(), around: around.clone() }.run());
+        arbiters[0]
+            .spawn(Chores { bots: bots.clone(), around: around.clone(), feed: feed.clone() }.run());
 
         Ok(Arc::new(Self {
             attempts: Attempts::new(limits),
+            room_budgets: RoomBudgets::new(limits),
             claims: Claims::default(),
             sign_up: config.sign_up,
             requests: Admission::new(limits.requests, limits.requests_per_owner),
@@ -206,9 +202,9 @@ impl Platform {
         &self.services.clock
     }
 
-    /// How many Bot and conversation actors are in memory.
+    /// How many Bot, conversation and room actors are in memory.
     pub fn running_actors(&self) -> usize {
-        self.bots.running() + self.conversations().running()
+        self.bots.running() + self.conversations().running() + self.rooms().running()
     }
 
     /// Ends every stream and long poll, so that a door can finish its other requests and stop.
@@ -226,6 +222,25 @@ impl Platform {
     pub(crate) fn conversations(&self) -> &Directory<ConversationActor> {
         &self.around.conversations
     }
+
+    pub(crate) fn rooms(&self) -> &Directory<RoomActor> {
+        &self.around.rooms
+    }
+}
+
+fn directory<E: Entity>(
+    env: Arc<E::Env>,
+    services: &Services,
+    arbiters: &[ArbiterHandle],
+    faults: &Faults,
+) -> Directory<E> {
+    Directory::new(
+        env,
+        arbiters.to_vec(),
+        services.limits.actors,
+        services.clock.clone(),
+        faults.clone(),
+    )
 }
 
 /// Loads the master key and opens the platform's key with it. The first start makes both.

@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use actix_web::{
     HttpRequest, HttpResponse,
-    http::Method,
+    http::{Method, header},
     web::{Data, Payload, ServiceConfig, to},
 };
-use botsocial_actors::{Door, Entry, Fields, Invocation, Route, catalogue};
+use botsocial_actors::{Door, Entry, Fields, Invocation, Route, TokenUse, catalogue};
 use percent_encoding::percent_decode_str;
 
 use crate::web::{self, Body, Refusal, Site};
@@ -60,7 +60,12 @@ async fn call(
     payload: Payload,
 ) -> Result<HttpResponse, Refusal> {
     let Body { value: body, raw: raw_body } = Body::read(&request, payload, BODY_LIMIT).await?;
-    let caller = if entry.needs_token {
+    let is_asked = match entry.token {
+        TokenUse::Ignored => false,
+        TokenUse::Optional => request.headers().contains_key(header::AUTHORIZATION),
+        TokenUse::Required => true,
+    };
+    let caller = if is_asked {
         Some(site.platform.authenticate(web::bearer(&request)).await?)
     } else {
         None

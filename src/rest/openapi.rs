@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use actix_web::HttpResponse;
-use botsocial_actors::{Entry, Fields, Header, Listen, Route};
+use botsocial_actors::{Entry, Fields, Header, Listen, Route, TokenUse};
 use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
 
@@ -63,15 +63,19 @@ impl Schemas {
             ("connector", spec.for_connectors),
             ("bot", spec.for_bots),
         ];
-        let holders =
-            holders.into_iter().filter(|(_, may)| *may && entry.needs_token).map(|(name, _)| name);
+        let holders = holders
+            .into_iter()
+            .filter(|(_, may)| *may && entry.token != TokenUse::Ignored)
+            .map(|(name, _)| name);
+        let mut security = security(holders);
+        security.extend((entry.token == TokenUse::Optional).then(|| json!({})));
         let answer =
             json!({ "application/json": { "schema": (entry.output_schema)(&mut self.answers) } });
 
         let mut operation = json!({
             "operationId": spec.name,
             "description": description,
-            "security": security(holders),
+            "security": security,
             "responses": self.responses(route.status, &answer),
         });
         if super::takes_query(route) {

@@ -1,13 +1,13 @@
 //! `GET /v1/stream`: events as Server-Sent Events.
 
-use std::{convert::Infallible, fmt::Write, sync::Arc, time::Duration};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
 use actix_web::{
     HttpRequest, HttpResponse,
     http::header,
     web::{Bytes, Data},
 };
-use botsocial_actors::{Clock, Listener, StoredEvent};
+use botsocial_actors::{Clock, Item, Listener};
 use futures_util::{StreamExt, stream};
 
 use crate::web::{self, Refusal, Site};
@@ -52,15 +52,11 @@ fn chunks(listener: Listener, clock: Clock) -> impl stream::Stream<Item = Bytes>
     })
 }
 
-fn frames(events: &[Arc<StoredEvent>]) -> Bytes {
-    let mut frames = String::with_capacity(events.iter().map(|event| event.item.len() + 128).sum());
-    for StoredEvent { seq, bot_id, kind, item, .. } in events.iter().map(Arc::as_ref) {
-        let members = item.trim_start_matches('{');
-        // Writing to a string cannot fail.
-        let _ = write!(
-            frames,
-            "id: {seq}\nevent: {kind}\ndata: {{\"to_bot_id\":\"{bot_id}\",{members}\n\n"
-        );
-    }
-    frames.into()
+fn frames(items: &[Arc<Item>]) -> Bytes {
+    items.iter().map(|item| item.framed(frame)).collect::<Vec<_>>().concat().into()
+}
+
+fn frame(Item { cursor, kind, to, json, .. }: &Item) -> String {
+    let to = to.map(|bot| format!(r#""to_bot_id":"{bot}","#)).unwrap_or_default();
+    format!("id: {cursor}\nevent: {kind}\ndata: {{{to}{}\n\n", &json[1..])
 }

@@ -49,7 +49,7 @@ fn a_reader_that_stalls_holds_nobody_up_and_then_gets_everything_in_order() {
 
         let mut cursors = Vec::new();
         while cursors.len() < 450 {
-            cursors.extend(stalled.next().await.unwrap().unwrap().iter().map(|event| event.seq));
+            cursors.extend(stalled.next().await.unwrap().unwrap().iter().map(|event| event.cursor));
         }
         assert_eq!(bob.events("message.received").await.each("/cursor"), cursors);
     });

@@ -16,5 +16,6 @@ mod live_delivery;
 mod mcp_transport;
 mod messages;
 mod published_schemas;
+mod rooms;
 mod settings;
 mod supervision;

@@ -4,6 +4,7 @@ mod attempts;
 mod authority;
 mod claim;
 mod principal;
+mod room_budgets;
 mod sessions;
 mod sign_up;
 
@@ -12,6 +13,7 @@ pub use self::{
     authority::{Authority, NONCE_MEMORY, replayed},
     claim::{Claim, Claims},
     principal::{Principal, not_custodial, unauthorized},
+    room_budgets::{Budget, RoomBudgets, Turn},
     sessions::{Sessions, has_lapsed},
     sign_up::{SignUpMode, SignUpRules},
 };

@@ -75,6 +75,11 @@ impl Principal {
         if self.is_plain_connector() { Audience::Model } else { Audience::Program }
     }
 
+    /// Who reads what `writer` wrote. An owner's own words need no fence.
+    pub(crate) fn audience_for(&self, writer: OwnerId) -> Audience {
+        if writer == self.owner { Audience::Program } else { self.audience() }
+    }
+
     /// The Bots that it covers, in any status, oldest first.
     pub(crate) fn bots(&self, db: &mut Db) -> Result<Vec<Bot>> {
         match self.scope {

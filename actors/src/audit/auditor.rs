@@ -8,7 +8,7 @@ use crate::{
         directory::{Answer, Entity, Request},
         faults::Faults,
     },
-    store::{Page, Paged, Store, audit_log::AuditLog},
+    store::{Page, Paged, Span, Store, audit_log::AuditLog},
     wire::{
         error::Result,
         fact::Chained,
@@ -133,6 +133,7 @@ impl Request<Auditor> for Recheck {
 /// Reads a page of one owner's records.
 pub(super) struct Query {
     pub owner: OwnerId,
+    pub stays: Vec<Span>,
     pub subject: Option<String>,
     pub page: Page,
 }
@@ -148,7 +149,7 @@ impl Request<Auditor> for Query {
     type Reply = Excerpt;
 
     async fn handle(self, Auditor { log, .. }: &mut Auditor) -> Result<Answer<Excerpt>> {
-        let page = log.records_of(self.owner, self.subject.as_deref(), self.page)?;
-        Ok(Answer::Now(Excerpt { page, total: log.total_of(self.owner)? }))
+        let page = log.records_of(self.owner, &self.stays, self.subject.as_deref(), self.page)?;
+        Ok(Answer::Now(Excerpt { page, total: log.total_of(self.owner, &self.stays)? }))
     }
 }

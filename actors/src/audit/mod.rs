@@ -77,7 +77,9 @@ impl Audit {
                 break integrity;
             }
         };
-        Ok((self.auditor.ask((), Query { owner, subject, page }).await?, integrity))
+        // Read after the flush, so that a seat which ended before a record is seen to have ended.
+        let stays = self.services.store.read(move |db| db.stays_of(owner)).await?;
+        Ok((self.auditor.ask((), Query { owner, stays, subject, page }).await?, integrity))
     }
 
     /// Appends all that has been committed so far.

@@ -6,12 +6,12 @@ use super::{BotActor, Destination};
 use crate::{
     access::{Authority, Claim, Principal, not_custodial},
     conversation::Post,
-    outbound::{Freshness, Line, Sent},
+    outbound::{Freshness, Ground, Line, Sent},
     policy::{holds, loops::Trace, reach},
     runtime::directory::{Answer, Request},
     wire::{
         envelope::{EnvelopeType, Header},
-        error::{Code, Result},
+        error::Result,
         fact::Actor,
         line::{Marks, Payload},
         status::TokenKind,
@@ -25,6 +25,7 @@ pub struct Draft {
     /// The Bot's own verified envelope. Without one, the server signs with the key in custody.
     pub envelope: Option<Header>,
     pub destination: Destination,
+    pub ground: Ground,
     pub payload: Payload,
     pub marks: Marks,
     pub claim: Option<Claim>,
@@ -35,7 +36,7 @@ impl Request<BotActor> for Draft {
     type Reply = Sent;
 
     async fn handle(self, bot: &mut BotActor) -> Result<Answer<Sent>> {
-        let Self { caller, envelope, destination, payload, marks, claim, freshness } = self;
+        let Self { caller, envelope, destination, ground, payload, marks, claim, freshness } = self;
         if !caller.covers(bot.identity.author.party) {
             return Err(not_custodial());
         }
@@ -44,7 +45,7 @@ impl Request<BotActor> for Draft {
             bot.check_able(envelope.is_some())?;
         }
         let may_pass = caller.kind == TokenKind::Host || marks.typed_by_owner;
-        let (chat, thread) = bot.route(destination, may_pass, freshness).await?;
+        let (chat, thread) = bot.route(destination, ground.room(), may_pass, freshness).await?;
 
         let (around, author) = (bot.around.clone(), bot.identity.author.clone());
         let now = around.services.clock.now();
@@ -64,11 +65,7 @@ impl Request<BotActor> for Draft {
         };
         let (verdict, trace) = (author.screen.payload(&payload), Trace::of(&payload));
 
-        let (drafts, budget) = (bot.drafts.clone(), around.services.limits.drafts_per_bot_per_hour);
-        let within_budget = drafts.borrow_mut().wait(budget, now).is_none();
-        if within_budget {
-            drafts.borrow_mut().spend(now);
-        }
+        let share = bot.drafts.take(around.services.limits.drafts_per_bot_per_hour, now);
         let line = Line {
             author,
             actor,
@@ -76,21 +73,16 @@ impl Request<BotActor> for Draft {
             claim,
             envelope,
             shows_envelope,
+            ground,
             payload,
             marks,
             verdict,
             trace,
-            within_budget,
+            within_budget: share.was_left(),
             drafted_at: now,
         };
         Ok(Answer::Later(Box::pin(async move {
-            let outcome = around.conversations.ask(chat, Post { line, thread, freshness }).await;
-            let was_refused =
-                outcome.as_ref().is_err_and(|error| error.code() != Code::InternalError);
-            if within_budget && was_refused {
-                drafts.borrow_mut().refund(now);
-            }
-            outcome
+            share.settle(around.conversations.ask(chat, Post { line, thread, freshness }).await)
         })))
     }
 }

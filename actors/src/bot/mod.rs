@@ -1,40 +1,42 @@
 //! The actor of one Bot. It holds the Bot's hourly budget, recent nonces, keys and presence.
 
+mod budget;
 mod draft;
 mod nonces;
 mod presence;
 mod route;
+mod speak;
 mod verify;
 
-use std::{cell::RefCell, rc::Rc, sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use ed25519_dalek::SigningKey;
 
+use self::{budget::Budget, nonces::Nonces, presence::Presence, route::Routes};
 pub use self::{
     draft::Draft,
     presence::{Signal, SpendSignal, WhoIsThinking},
     route::Destination,
+    speak::Speak,
     verify::Verify,
 };
-use self::{nonces::Nonces, presence::Presence, route::Routes};
 use crate::{
     access::not_custodial,
     conversation::ConversationActor,
     outbound::Author,
-    policy::window::Window,
+    policy::limits::HOUR,
+    room::RoomActor,
     runtime::directory::{Directory, Entity},
     services::Services,
     store::{BotKey, Db},
     wire::{error::Result, id::BotId, status::BotStatus},
 };
 
-/// The span of a Bot's budget of drafts.
-pub const HOUR: Duration = Duration::from_hours(1);
-
 /// What Bots need around them.
 pub struct Surroundings {
     pub services: Arc<Services>,
     pub conversations: Directory<ConversationActor>,
+    pub rooms: Directory<RoomActor>,
 }
 
 /// One Bot.
@@ -43,8 +45,7 @@ pub struct BotActor {
     around: Arc<Surroundings>,
     identity: Identity,
     nonces: Nonces,
-    /// Shared with the lines in flight, which give back their share if they are refused.
-    drafts: Rc<RefCell<Window>>,
+    drafts: Budget,
     routes: Routes,
     presence: Presence,
 }
@@ -88,7 +89,7 @@ impl Entity for BotActor {
             around: around.clone(),
             identity,
             nonces: Nonces::new(nonces),
-            drafts: Rc::new(Window::new(HOUR, drafts).into()),
+            drafts: Budget::new(drafts),
             routes: Routes::default(),
             presence: Presence::default(),
         })

@@ -36,6 +36,23 @@ pub struct Call {
     pub claim: Option<Claim>,
 }
 
+/// A request from anyone, who learns more if they send a token.
+pub struct Glance {
+    visit: Visit,
+    pub caller: Option<Principal>,
+}
+
+/// What an operation makes of a token.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TokenUse {
+    /// It is not looked at.
+    Ignored,
+    /// It may be left out, but one that is sent must be good.
+    Optional,
+    /// It must be sent.
+    Required,
+}
+
 /// What a caller has proved.
 pub struct Credentials {
     pub caller: Principal,
@@ -44,23 +61,31 @@ pub struct Credentials {
     pub claim: Option<Claim>,
 }
 
-/// [`Visit`] or [`Call`].
+/// [`Visit`], [`Glance`] or [`Call`].
 pub trait Context: Send + Sync + Sized {
-    const NEEDS_TOKEN: bool;
+    const TOKEN: TokenUse;
 
     fn new(visit: Visit, credentials: Option<Credentials>) -> Result<Self>;
 }
 
 impl Context for Visit {
-    const NEEDS_TOKEN: bool = false;
+    const TOKEN: TokenUse = TokenUse::Ignored;
 
     fn new(visit: Visit, _: Option<Credentials>) -> Result<Self> {
         Ok(visit)
     }
 }
 
+impl Context for Glance {
+    const TOKEN: TokenUse = TokenUse::Optional;
+
+    fn new(visit: Visit, credentials: Option<Credentials>) -> Result<Self> {
+        Ok(Self { visit, caller: credentials.map(|proved| proved.caller) })
+    }
+}
+
 impl Context for Call {
-    const NEEDS_TOKEN: bool = true;
+    const TOKEN: TokenUse = TokenUse::Required;
 
     fn new(visit: Visit, credentials: Option<Credentials>) -> Result<Self> {
         let Credentials { caller, door, envelope, claim } = credentials.ok_or_else(unauthorized)?;
@@ -85,6 +110,14 @@ impl Visit {
 
     pub fn now(&self) -> Timestamp {
         self.services().clock.now()
+    }
+}
+
+impl Deref for Glance {
+    type Target = Visit;
+
+    fn deref(&self) -> &Visit {
+        &self.visit
     }
 }
 

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{
-    Door, Operation, Spec, Summary, Visit,
+    Door, Operation, Spec, Summary, TokenUse, Visit,
     confirm::{self, owner_must_decide},
     context::{Context, Credentials},
     signed,
@@ -58,7 +58,7 @@ pub struct Entry {
     /// Its name, doors and callers.
     pub spec: Spec,
     /// Whether a caller needs a token.
-    pub needs_token: bool,
+    pub token: TokenUse,
     /// Makes the schema of its input. The schema's description is the operation's.
     pub input_schema: fn(&mut SchemaGenerator) -> Schema,
     /// Makes the schema of its answer.
@@ -75,7 +75,7 @@ impl Entry {
         let properties = schema.get("properties").and_then(Value::as_object);
         Self {
             spec: O::SPEC,
-            needs_token: O::Context::NEEDS_TOKEN,
+            token: O::Context::TOKEN,
             input_schema: input_schema::<O>,
             output_schema: SchemaGenerator::subschema_for::<O::Output>,
             arguments: properties.into_iter().flat_map(Fields::keys).cloned().collect(),

@@ -12,7 +12,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
     confirm::{Summary, owner_must_decide},
-    context::{Call, Scope, Visit},
+    context::{Call, Glance, Scope, TokenUse, Visit},
     entry::{Entry, Invocation},
     spec::{Door, Effect, Method, Route, Spec},
 };

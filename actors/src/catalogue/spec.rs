@@ -148,6 +148,11 @@ impl Spec {
         Self { for_bots: true, ..self }
     }
 
+    /// Its route takes logins, connectors and Bots alike.
+    pub(crate) const fn for_any_token(self) -> Self {
+        self.also_connectors().also_bots()
+    }
+
     /// A Bot may call it too, in an envelope of this type.
     pub(crate) const fn also_signed(self, envelope: EnvelopeType) -> Self {
         Self { envelope: Some(envelope), ..self.also_bots() }

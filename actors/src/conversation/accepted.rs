@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use super::{Post, Thread, confirm, state::State};
 use crate::{
-    effects::{cards, chats},
+    effects::{cards, cards::Verdict, chats},
     outbound::{Delivery, Line, Sent},
-    policy::{self, holds, reach::Link},
+    policy::{
+        self, holds,
+        reach::{Link, Tie},
+    },
     services::Services,
     store::{Card, Conversation, Message, Tx},
     wire::{
-        envelope::EnvelopeType,
         error::{Error, Result},
-        event::CardSubject,
+        event::{CardSubject, DecisionDetail},
         fact::Fact,
         id::MessageId,
         line::Findings,
         status::MessageStatus,
-        views::{Drafted, Ruling},
+        views::{Action, Drafted, Ruling},
     },
 };
 
@@ -71,7 +73,10 @@ impl Accepted {
             delivered_at: None,
             reported: false,
         };
-        let delivery = (link.auto_approve && holds::is_clean(&message.findings))
+        // A seat is consent only to lines that name its room.
+        let is_allowed =
+            link.auto_approve && (link.tie == Some(Tie::Room)) == line.ground.room().is_some();
+        let delivery = (is_allowed && holds::is_clean(&message.findings))
             .then(|| {
                 Delivery::prepare(&services.platform_key, &chat, &line.author, &mut message, now)
             })
@@ -93,7 +98,17 @@ impl Accepted {
             self.audit(tx)?;
             if let Some(delivery) = &self.delivery {
                 delivery.write(tx, &mut chat, &self.link)?;
-                cards::wave_through(tx, self.card.clone(), &message.payload)?;
+                let verdict = if self.tie() == Tie::Room {
+                    Verdict::ROOM_CONTEXT
+                } else {
+                    Verdict::AUTOMATIC
+                };
+                cards::wave_through(
+                    tx,
+                    self.card.clone(),
+                    &verdict,
+                    Some(DecisionDetail::DeliveredPayload(&message.payload)),
+                )?;
             } else {
                 chat.revision += 1;
                 cards::raise(tx, self.card.clone())?;
@@ -122,7 +137,7 @@ impl Accepted {
         let Self { line, message, .. } = self;
         let readers = [line.author.party.owner];
         let decision = Fact::PolicyDecision {
-            action: EnvelopeType::MessageDraft,
+            action: Action::MessageDraft,
             decision: Ruling::RequireApproval,
             reasons: &holds::reasons(&message.findings),
             policy_version: policy::VERSION,
@@ -142,19 +157,26 @@ impl Accepted {
         tx.audit(line.actor, message.id, &readers, &drafted)
     }
 
+    fn tie(&self) -> Tie {
+        self.link.tie.unwrap_or(Tie::Friendship)
+    }
+
     fn answer(&self) -> Sent {
+        let room_id = self.line.ground.room();
         let (message, auto_approved) = (&self.message, self.delivery.is_some());
         Sent {
             conversation_id: message.conversation_id,
             typed_by_owner: message.marks.typed_by_owner,
+            room_id: room_id.cloned(),
             message: Drafted {
+                room_id: room_id.cloned(),
                 message_id: message.id,
                 status: message.status,
                 approval_id: message.approval_id,
                 auto_approved,
                 marks: message.marks.clone(),
                 policy: if auto_approved {
-                    holds::auto_approved()
+                    holds::auto_approved(self.tie())
                 } else {
                     holds::held(&message.findings)
                 },

@@ -74,6 +74,6 @@ pub fn not_a_member() -> Error {
 /// Fails as stale unless the chat and the sender's link are as they were when a line was judged.
 fn confirm(db: &mut Db, chat: &Conversation, sender: BotId, link: &Link) -> Result<()> {
     let revision = db.revision_of(chat.id)?.unwrap_or(0);
-    let current = db.link(chat.relationship_id, sender, chat.other(sender).bot)?;
+    let current = db.link_in(chat, sender)?;
     if revision == chat.revision && current == *link { Ok(()) } else { Err(Error::stale()) }
 }

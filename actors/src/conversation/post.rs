@@ -21,9 +21,9 @@ use crate::{
     services::Services,
     store::{Conversation, Tx},
     wire::{
-        envelope::EnvelopeType,
         error::{Error, Result},
         name::BotRef,
+        views::Action,
     },
 };
 
@@ -136,11 +136,7 @@ impl Post {
     ) -> Result<Sent> {
         let sender = self.line.author.party;
         let attempted = Attempted {
-            action: if state.stored {
-                EnvelopeType::MessageDraft
-            } else {
-                EnvelopeType::ConversationCreate
-            },
+            action: if state.stored { Action::MessageDraft } else { Action::ConversationCreate },
             actor: self.line.actor,
             sender,
             recipient: state.chat.other(sender.bot).bot,

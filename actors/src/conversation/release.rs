@@ -7,17 +7,17 @@ use super::{ConversationActor, confirm};
 use crate::{
     access::{Authority, Claim},
     effects::cards::{self, Verdict},
-    outbound::{Author, Delivery},
+    outbound::{Author, Delivery, Wording},
     policy::{reach, screen::Screen},
     runtime::directory::{Answer, Request},
     store::Message,
     wire::{
-        error::{Error, Result},
+        error::{Code, Error, Result},
         event::DecisionDetail,
         id::MessageId,
         input::Patch,
         json::Fields,
-        line::{LineText, Payload},
+        line::{LineText, Marks, Payload},
         views::Decided,
     },
 };
@@ -43,6 +43,20 @@ pub struct Edit {
 }
 
 impl Edit {
+    /// The owner's version of a line for a room, which carries only text.
+    pub fn for_room(self, draft: &Marks) -> Result<Wording> {
+        let findings = Screen::default()
+            .text(&self.text)
+            .map_err(|blocked| blocked.refusal("edited_payload"))?;
+        let marks = Marks { typed_by_owner: draft.typed_by_owner, mentions: Vec::new() };
+        Ok(Wording {
+            text: self.text.into(),
+            marks,
+            injection_suspected: findings.injection,
+            edited_by_owner: true,
+        })
+    }
+
     /// The owner wrote these words, so only what may never leave is refused.
     fn apply(self, message: &mut Message) -> Result<()> {
         let draft = &message.payload;
@@ -69,13 +83,15 @@ impl Request<ConversationActor> for Release {
         let read = services.store.read(move |db| {
             let message = db.get(id)?;
             let (chat, bot) = (db.get(message.conversation_id)?, db.get(message.sender_bot)?);
-            let link = db.link(chat.relationship_id, bot.id, chat.other(bot.id).bot)?;
+            let link = db.link_in(&chat, bot.id)?;
             Ok((db.get(message.approval_id)?, message, chat, link, Author::load(db, &bot)?))
         });
         let (card, mut message, chat, link, author) = read.await?;
 
         let now = services.clock.now();
         cards::check_pending(&card, now)?;
+        // The end of a friendship cancels its cards, so only a room can have gone.
+        link.tie.ok_or_else(|| Code::NoRelationship.because("the room grant is gone"))?;
         reach::check_live(link.sender)?;
         reach::check_live(link.recipient)?;
         reach::check_open(chat.status_at(now))?;

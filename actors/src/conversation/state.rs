@@ -1,28 +1,25 @@
 //! What the actor of a chat keeps in memory, and how it judges a line by it.
 
-use std::time::Duration;
-
 use crate::{
     effects::chats::{self, Opening},
-    outbound::Line,
+    outbound::{Ground, Line},
     policy::{
-        limits::Limits,
+        limits::{Limits, MINUTE},
         loops::{self, History, Speaker, Trace},
-        reach::{self, Denial, Link},
+        pace,
+        reach::{self, Denial, Link, Tie},
         screen::{self, Blocked},
         window::Window,
     },
     store::{Conversation, Db},
     wire::{
-        error::{Code, Error, Result},
+        error::{Error, Result},
         id::{BotId, ConversationId},
         line::Findings,
         name::Handle,
         time::Timestamp,
     },
 };
-
-const MINUTE: Duration = Duration::from_mins(1);
 
 /// A chat and its two sides.
 pub(super) struct State {
@@ -78,7 +75,7 @@ impl State {
             let own = drafts.iter().rev().filter(|(sender, _)| *sender == bot);
             Ok(Side {
                 handle: db.get(bot)?.handle,
-                link: db.link(chat.relationship_id, bot, chat.other(bot).bot)?,
+                link: db.link_in(&chat, bot)?,
                 drafts: Window::new(MINUTE, own.map(|(_, at)| *at).collect::<Vec<_>>()),
                 history,
             })
@@ -106,24 +103,19 @@ impl State {
     ) -> Result<Findings, Objection> {
         let sender = line.author.party.bot;
         let (status, invited) = (self.chat.status_at(now), self.chat.invites(sender));
+        let tie = self.check_tie(line)?;
         let own = self.sides(sender).0;
-        if !own.link.friends {
-            return Err(Objection::Denied(Denial::NoRelationship));
-        }
         reach::check_live(own.link.sender).map_err(Objection::State)?;
         reach::check_not_removed(own.link.recipient).map_err(Objection::State)?;
         reach::check_open(status).map_err(Objection::State)?;
         reach::check_live(own.link.recipient).map_err(Objection::State)?;
-        own.link.covers(invited, now).map_err(Objection::Denied)?;
+        own.link.covers(invited, now).map_err(|denial| match tie {
+            Tie::Friendship => Objection::Denied(denial),
+            Tie::Room => Objection::State(reach::room_not_shared()),
+        })?;
 
-        if own.drafts.wait(limits.drafts_per_chat_per_minute, now).is_some() {
-            let limit = limits.drafts_per_chat_per_minute;
-            return Err(too_fast(&format!("{limit} lines a minute in one conversation"), MINUTE));
-        }
-        if !line.within_budget {
-            let limit = limits.drafts_per_bot_per_hour;
-            return Err(too_fast(&format!("{limit} lines an hour"), Duration::from_hours(1)));
-        }
+        let within_minute = own.drafts.wait(limits.drafts_per_chat_per_minute, now).is_none();
+        pace::check(within_minute, line.within_budget, limits).map_err(Objection::Pace)?;
         if !line.marks.typed_by_owner && own.history.loops_with(line.trace) {
             return Err(Objection::Loop);
         }
@@ -137,6 +129,21 @@ impl State {
         Ok(screen::combine(findings, in_intent))
     }
 
+    /// What joins the two Bots, if it is what the sender of `line` meant.
+    fn check_tie(&mut self, line: &Line) -> Result<Tie, Objection> {
+        let tie = self.sides(line.author.party.bot).0.link.tie;
+        match (&line.ground, tie) {
+            (Ground::Room(room), _) if self.chat.room.as_ref() != Some(room) => {
+                Err(Objection::State(super::unknown()))
+            }
+            (Ground::Room(_), None | Some(Tie::Friendship)) => {
+                Err(Objection::State(reach::room_not_shared()))
+            }
+            (Ground::Friendship, Some(Tie::Room)) => Err(Objection::State(super::unknown())),
+            (_, tie) => tie.ok_or(Objection::Denied(Denial::NoRelationship)),
+        }
+    }
+
     /// Takes in a line that has committed, with the chat as it then stood.
     pub fn note(&mut self, chat: Conversation, sender: BotId, trace: Trace, at: Timestamp) {
         let delivered = chat.turns > self.chat.turns;
@@ -148,9 +155,4 @@ impl State {
             other.history.push(Speaker::Peer, trace);
         }
     }
-}
-
-fn too_fast(limit: &str, wait: Duration) -> Objection {
-    let advice = format!("a Bot may draft {limit}; wait before sending more");
-    Objection::Pace(Code::RateLimited.because(advice).retry_after(wait))
 }

@@ -1,6 +1,10 @@
 //! Blocks. One binds two owners, whatever Bots they have, and the blocked one is never told.
 
-use super::friendships;
+use super::{
+    chats::{self, Ending},
+    friendships,
+    rooms::claims,
+};
 use crate::{
     store::{Relationship, Tx},
     wire::{
@@ -28,7 +32,8 @@ pub fn check(
     if rows.iter().any(|row| row.is_blocked_by(other)) { Err(disguise()) } else { Ok(()) }
 }
 
-/// Ends all that is live between two owners, and bars anything new.
+/// Ends all that is live between two owners, and bars anything new. Both keep their seats, and
+/// `owner` no longer sees the other's lines.
 pub fn impose(tx: &mut Tx<'_>, owner: OwnerId, other: OwnerId, actor: Actor) -> Result<()> {
     // Ending a request that `owner` has not seen would give the block away. It fails when let out.
     for mut row in tx
@@ -48,6 +53,14 @@ pub fn impose(tx: &mut Tx<'_>, owner: OwnerId, other: OwnerId, actor: Actor) -> 
             tell_own_bot(tx, &row, owner, RelationshipStatus::Blocked)?;
         }
     }
+    for bot in tx.bots_of(owner)? {
+        for chat in
+            tx.room_threads_of(bot.id)?.into_iter().filter(|chat| chat.other(bot.id).owner == other)
+        {
+            chats::close(tx, chat.id, &Ending::Unfriended(CancelReason::Blocked), actor)?;
+        }
+    }
+    tx.reorient(owner);
     Ok(())
 }
 
@@ -61,6 +74,10 @@ pub fn lift(tx: &mut Tx<'_>, named: &Relationship, owner: OwnerId, actor: Actor)
             lifted.push(row.id);
         }
     }
+    let other =
+        if named.requester_owner == owner { named.target_owner } else { named.requester_owner };
+    claims::end_grants_between(tx, owner, other)?;
+    tx.reorient(owner);
     let fact = Fact::RelationshipUnblocked { relationship_ids: &lifted, rows: lifted.len() };
     tx.audit(actor, named.id, &[owner], &fact)?;
     tell_own_bot(tx, named, owner, RelationshipStatus::Revoked)

@@ -13,7 +13,7 @@ use crate::{
         event::{CardSubject, DecisionDetail, Event, PeersNote},
         fact::{Actor, Fact},
         id::{ApprovalId, ConversationId},
-        line::{Findings, Payload},
+        line::Findings,
         status::{
             CancelReason, CardStatus, DecidedVia, Decision, InviteStatus, MessageStatus,
             RelationshipStatus,
@@ -40,6 +40,10 @@ impl Verdict {
         actor: Actor::AutoApprove,
         note_to_bot: None,
     };
+
+    /// The standing permission of a seat that its owner chose.
+    pub const ROOM_CONTEXT: Self =
+        Self { actor: Actor::RoomContext, note_to_bot: None, ..Self::AUTOMATIC };
 }
 
 /// A pending card that is not yet stored.
@@ -58,6 +62,7 @@ pub fn draw(
         bot_id: party.bot,
         subject,
         conversation_id,
+        room_id: None,
         status: CardStatus::Pending,
         decision: None,
         decided_via: None,
@@ -79,17 +84,15 @@ pub fn raise(tx: &mut Tx<'_>, mut card: Card) -> Result<ApprovalId> {
 }
 
 /// Stores a card that a standing permission has answered, so nobody is asked.
-pub fn wave_through(tx: &mut Tx<'_>, mut card: Card, delivered: &Payload) -> Result<()> {
+pub fn wave_through(
+    tx: &mut Tx<'_>,
+    mut card: Card,
+    verdict: &Verdict,
+    detail: Option<DecisionDetail<'_>>,
+) -> Result<()> {
     card.seq = tx.next_seq();
-    record(tx, &mut card, &Verdict::AUTOMATIC)?;
-    tell(
-        tx,
-        &card,
-        Decision::Approved.as_str(),
-        None,
-        None,
-        Some(DecisionDetail::DeliveredPayload(delivered)),
-    )?;
+    record(tx, &mut card, verdict)?;
+    tell(tx, &card, verdict.decision.as_str(), None, None, detail)?;
     tx.insert(&card)
 }
 
@@ -147,8 +150,9 @@ fn tell(
     decision: &'static str,
     reason: Option<CancelReason>,
     note_to_bot: Option<&str>,
-    mut detail: Option<DecisionDetail<'_>>,
+    detail: Option<DecisionDetail<'_>>,
 ) -> Result<()> {
+    let mut detail = card.room_id.map(DecisionDetail::RoomId).or(detail);
     let (mut asker, mut approval_id, mut subject) = (card.party(), card.id, card.subject);
     // A request for a capability passes two owners' cards, and its Bot knows only the first.
     if let CardSubject::GrantRequest(id) = card.subject {
@@ -234,13 +238,11 @@ fn abandon(tx: &mut Tx<'_>, mut card: Card, reason: Option<CancelReason>) -> Res
     }
     notices::report_unseen(tx, &card, reason)?;
 
+    let status = if reason.is_some() { MessageStatus::Cancelled } else { MessageStatus::Expired };
     match card.subject {
         CardSubject::GrantRequest(_) => Ok(()),
-        CardSubject::Message(id) => {
-            let status =
-                if reason.is_some() { MessageStatus::Cancelled } else { MessageStatus::Expired };
-            super::chats::drop_line(tx, id, status)
-        }
+        CardSubject::Message(id) => super::chats::drop_line(tx, id, status),
+        CardSubject::RoomLine(id) => super::rooms::drop_line(tx, id, status),
         CardSubject::Invite(id) => {
             let mut invite = tx.get(id)?;
             if invite.status == InviteStatus::PendingOwner {

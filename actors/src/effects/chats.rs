@@ -12,16 +12,17 @@ use crate::{
     },
     store::{Conversation, Party, Tx},
     wire::{
-        envelope::{EnvelopeType, Header},
+        envelope::Header,
         error::{Code, Result},
         event::{Closing, Event, Farewell, Stated},
         fact::{Actor, Fact},
         id::{BotId, ConversationId, MessageId, RelationshipId},
         intent::Intent,
+        room::RoomRef,
         status::{CancelReason, ChatStatus, MessageStatus, Outcome},
         time::Timestamp,
         untrusted::Trust,
-        views::Ruling,
+        views::{Action, Ruling},
     },
 };
 
@@ -32,6 +33,7 @@ pub const LIFETIME: Duration = Duration::from_hours(72);
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Opening {
     pub relationship_id: RelationshipId,
+    pub room: Option<RoomRef>,
     pub initiator: Party,
     pub peer: Party,
     pub intent: Intent,
@@ -44,6 +46,7 @@ impl Opening {
             id,
             seq: 0,
             relationship_id: self.relationship_id,
+            room: self.room,
             initiator_bot: self.initiator.bot,
             initiator_owner: self.initiator.owner,
             peer_bot: self.peer.bot,
@@ -84,17 +87,18 @@ pub fn open(
         tx.conversations_since(chat.relationship_id, chat.initiator_bot, since)?,
         budget,
     ) {
-        let advice = format!("two friends may open {budget} conversations a day; use an open one");
+        let advice = format!("two Bots may open {budget} conversations a day; use an open one");
         return Err(Code::RateLimited.because(advice).retry_after(Duration::from_hours(1)));
     }
     chat.seq = tx.next_seq();
     chat.updated_seq = chat.seq;
     tx.insert(chat)?;
 
+    let tie = if chat.room.is_some() { "room.context" } else { "relationship.active" };
     let decision = Fact::PolicyDecision {
-        action: EnvelopeType::ConversationCreate,
+        action: Action::ConversationCreate,
         decision: Ruling::Allow,
-        reasons: &["relationship.active".to_owned(), "intent.allowed".to_owned()],
+        reasons: &[tie.to_owned(), "intent.allowed".to_owned()],
         policy_version: policy::VERSION,
         message_id: None,
         categories: &[],

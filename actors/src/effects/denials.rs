@@ -4,21 +4,20 @@ use crate::{
     policy::{self, limits::DAY, reach::Denial, screen::Blocked},
     store::{NoSubject, Party, Tx},
     wire::{
-        envelope::EnvelopeType,
         error::{Code, Error, Result},
         event::Event,
         fact::{Actor, Fact},
         id::{BotId, ConversationId},
         line::Category,
         untrusted::Trust,
-        views::Ruling,
+        views::{Action, Ruling},
     },
 };
 
 /// What a Bot tried to do.
 #[derive(Debug, Clone, Copy)]
 pub struct Attempted {
-    pub action: EnvelopeType,
+    pub action: Action,
     pub actor: Actor,
     pub sender: Party,
     pub recipient: BotId,

@@ -1,6 +1,8 @@
 //! Giving capabilities, and ending them.
 
-use super::chats;
+use std::time::Duration;
+
+use super::{chats, rooms::seats};
 use crate::{
     policy::{
         capabilities::{self, GRANT_LIFETIME, Offer},
@@ -12,14 +14,14 @@ use crate::{
         error::Result,
         event::Event,
         fact::{Actor, EndedGrants, Fact},
-        id::{BotId, GrantId, RelationshipId, Seq},
+        id::{BotId, GrantId, RelationshipId, RoomId, Seq},
+        room::CloseReason,
         status::{CancelReason, GrantStatus},
         time::Timestamp,
         untrusted::Trust,
         views::GrantSummary,
     },
 };
-use std::time::Duration;
 
 /// How long before a grant lapses both Bots are warned.
 const WARNING: Duration = DAY.saturating_mul(7);
@@ -225,6 +227,7 @@ pub fn warn_or_expire(tx: &mut Tx<'_>, grant: Grant) -> Result<()> {
     let fact = Fact::GrantExpired { relationship_id, grantee_bot, granted_bot, capability };
     tx.audit(Actor::Platform, id, &friendship.owners(), &fact)?;
     finish(tx, &friendship, &grant.clone(), vec![grant], GrantStatus::Expired, Actor::Platform)
+        .map(drop)
 }
 
 /// Ends `bundle` because its grantor revoked it or, with `Declined`, its grantee gave it back.
@@ -235,9 +238,11 @@ pub fn withdraw(
     bundle: Vec<Grant>,
     status: GrantStatus,
     actor: Actor,
-) -> Result<Vec<GrantId>> {
+) -> Result<EndedGrants> {
     let Grant { relationship_id, capability, granted_bot, grantee_bot, grantor_owner, .. } = *named;
     let ids = bundle.iter().map(|grant| grant.id).collect();
+    let friendship = tx.get(relationship_id)?;
+    let rooms = finish(tx, &friendship, named, bundle, status, actor)?;
     let ended = EndedGrants {
         relationship_id,
         capability,
@@ -245,18 +250,18 @@ pub fn withdraw(
         grantee_bot,
         grantor_owner,
         bundle: ids,
+        rooms,
     };
     let fact = if status == GrantStatus::Declined {
         Fact::GrantsDeclined(&ended)
     } else {
         Fact::GrantsRevoked(&ended)
     };
-    let friendship = tx.get(relationship_id)?;
-    tx.audit(actor, named.id, &friendship.owners(), &fact)?;
-    finish(tx, &friendship, named, bundle, status, actor).map(|()| ended.bundle)
+    tx.audit(actor, named.id, &friendship.owners(), &fact).map(|()| ended)
 }
 
-/// Ends grants of one direction, with the drafts that relied on them, and says so.
+/// Ends grants of one direction, with the drafts and guest seats that relied on them, and says so.
+/// Returns the rooms of those seats.
 fn finish(
     tx: &mut Tx<'_>,
     friendship: &Relationship,
@@ -264,8 +269,9 @@ fn finish(
     bundle: Vec<Grant>,
     status: GrantStatus,
     actor: Actor,
-) -> Result<()> {
+) -> Result<Vec<RoomId>> {
     let Grant { relationship_id, granted_bot, grantee_bot, .. } = *named;
+    let mut rooms = Vec::new();
     for grant in bundle {
         if grant.capability == Capability::Chat {
             let reason = if status == GrantStatus::Expired {
@@ -274,6 +280,7 @@ fn finish(
                 CancelReason::GrantRevoked
             };
             chats::cancel_drafts(tx, relationship_id, grantee_bot, reason, actor)?;
+            rooms = unseat_guest(tx, &grant, status, actor)?;
         }
         let withdrawn_seq = (status == GrantStatus::Revoked).then(|| tx.next_seq());
         end(tx, Grant { withdrawn_seq, ..grant }, status)?;
@@ -289,7 +296,25 @@ fn finish(
     let mut told = friendship
         .parties()
         .filter(|party| party.bot == grantee_bot || status == GrantStatus::Declined);
-    told.try_for_each(|party| tx.emit(party, &event))
+    told.try_for_each(|party| tx.emit(party, &event)).map(|()| rooms)
+}
+
+/// Takes a Bot out of the rooms into which it was brought on `share`, or on a grant that this renewed.
+fn unseat_guest(
+    tx: &mut Tx<'_>,
+    share: &Grant,
+    status: GrantStatus,
+    actor: Actor,
+) -> Result<Vec<RoomId>> {
+    let reason =
+        if status == GrantStatus::Expired { CloseReason::Expired } else { CloseReason::RoomClosed };
+    seats::end_where(
+        tx,
+        share.granted_bot,
+        |seat| seat.share == Some(share.relationship_id),
+        reason,
+        actor,
+    )
 }
 
 /// Revokes every grant of a friendship that is ending.
@@ -300,6 +325,9 @@ pub fn revoke_all(tx: &mut Tx<'_>, friendship: &Relationship, actor: Actor) -> R
         let fact =
             Fact::GrantRevoked { relationship_id, grantee_bot, capability, room_id: (), reason };
         tx.audit(actor, grant.id, &friendship.owners(), &fact)?;
+        if capability == Capability::Chat {
+            unseat_guest(tx, &grant, GrantStatus::Revoked, actor)?;
+        }
         end(tx, grant, GrantStatus::Revoked)?;
     }
     Ok(())

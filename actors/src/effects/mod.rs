@@ -9,4 +9,5 @@ pub mod friendships;
 pub mod grant_requests;
 pub mod grants;
 pub mod notices;
+pub mod rooms;
 pub mod tokens;

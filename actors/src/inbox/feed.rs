@@ -2,126 +2,128 @@
 
 use std::sync::{
     Arc,
-    atomic::{AtomicBool, Ordering},
+    atomic::{AtomicBool, AtomicI64, Ordering},
 };
 
-use dashmap::DashMap;
-use parking_lot::Mutex;
-use tokio::sync::Notify;
+use actix::ArbiterHandle;
+use dashmap::{DashMap, Entry};
 
+use super::{ring::Ring, tray::Tray};
 use crate::{
-    store::{Commit, Observer, StoredEvent},
-    wire::{
-        event::EventKind,
-        id::{BotId, OwnerId, TokenId},
-    },
+    store::{Commit, Observer},
+    wire::id::{OwnerId, RoomId, Seq},
 };
 
-/// How many events may wait for one listener before it is left to read the store.
-const BACKLOG: usize = 128;
-
-/// Which of an owner's events a listener wants.
-#[derive(Debug, Clone)]
-pub struct Interest {
-    /// Only this Bot's.
-    pub bot: Option<BotId>,
-    /// Only those of these types.
-    pub kinds: Option<Vec<EventKind>>,
-}
-
-impl Interest {
-    pub(super) fn wants(&self, event: &StoredEvent) -> bool {
-        self.bot.is_none_or(|bot| bot == event.bot_id)
-            && self.kinds.as_ref().is_none_or(|kinds| kinds.contains(&event.kind))
-    }
-}
-
-/// Where one listener's events wait.
-pub(super) struct Tray {
-    pub owner: OwnerId,
-    pub token: TokenId,
-    pub interest: Interest,
-    pub contents: Mutex<Contents>,
-    pub changed: Notify,
-}
-
-#[derive(Default)]
-pub(super) struct Contents {
-    pub events: Vec<Arc<StoredEvent>>,
-    /// Events were left out, and must be read from the store.
-    pub overflowed: bool,
-    /// The token was revoked, or the server is stopping.
-    pub ended: bool,
-}
-
-impl Tray {
-    fn put(&self, event: &Arc<StoredEvent>) {
-        let mut contents = self.contents.lock();
-        contents.overflowed |= contents.events.len() == BACKLOG;
-        if contents.overflowed {
-            contents.events = Vec::new();
-        } else {
-            contents.events.push(event.clone());
-        }
-        self.changed.notify_one();
-    }
-
-    fn end(&self) {
-        self.contents.lock().ended = true;
-        self.changed.notify_one();
-    }
-}
-
-/// The trays of all listeners, by owner. Admission bounds how many there are.
-#[derive(Default)]
+/// The trays of all listeners, and the rings of the rooms that they follow. Admission bounds both.
 pub struct Feed {
     trays: DashMap<OwnerId, Vec<Arc<Tray>>>,
+    rings: DashMap<RoomId, Arc<Ring>>,
+    /// Every event up to here is in its tray or ring. A reader that passed it could skip an event
+    /// of one source for a later one of another.
+    watermark: AtomicI64,
     closed: AtomicBool,
+    /// Where rings wake their listeners.
+    thread: ArbiterHandle,
 }
 
 impl Feed {
+    pub fn new(thread: ArbiterHandle) -> Self {
+        let (trays, rings, watermark, closed) = Default::default();
+        Self { trays, rings, watermark, closed, thread }
+    }
+
     /// Ends every listener, now and from now on.
     pub fn close(&self) {
         self.closed.store(true, Ordering::SeqCst);
         self.trays.iter().for_each(|trays| trays.iter().for_each(|tray| tray.end()));
     }
 
+    /// Frees the events that the rings have held since before the last call.
+    pub fn age_rings(&self) {
+        self.rings.iter().for_each(|ring| ring.age());
+    }
+
+    pub(super) fn watermark(&self) -> Seq {
+        self.watermark.load(Ordering::Acquire)
+    }
+
     pub(super) fn add(&self, tray: &Arc<Tray>) {
-        self.trays.entry(tray.owner).or_default().push(tray.clone());
+        self.trays.entry(tray.caller.owner).or_default().push(tray.clone());
         if self.closed.load(Ordering::SeqCst) {
             tray.end();
         }
     }
 
     pub(super) fn remove(&self, tray: &Arc<Tray>) {
-        self.trays.remove_if_mut(&tray.owner, |_, trays| {
+        self.trays.remove_if_mut(&tray.caller.owner, |_, trays| {
             trays.retain(|other| !Arc::ptr_eq(other, tray));
             trays.is_empty()
         });
     }
 
-    fn each_tray(&self, owner: OwnerId, visit: impl Fn(&Tray)) {
+    /// The ring of `room`. It gets every event that commits from now on.
+    pub(super) fn follow(&self, room: RoomId, tray: &Arc<Tray>) -> Arc<Ring> {
+        let entry = self.rings.entry(room);
+        let is_new = matches!(entry, Entry::Vacant(_));
+        let ring = entry.or_default();
+        ring.add(tray);
+        if is_new {
+            self.thread.spawn(ring.clone().keep_waking());
+        }
+        ring.clone()
+    }
+
+    pub(super) fn unfollow(&self, room: RoomId, tray: &Arc<Tray>) {
+        self.rings.remove_if(&room, |_, ring| ring.remove(tray));
+    }
+
+    fn each_tray(&self, owner: OwnerId, mut visit: impl FnMut(&Arc<Tray>)) {
         if let Some(trays) = self.trays.get(&owner) {
-            trays.iter().for_each(|tray| visit(tray));
+            trays.iter().for_each(&mut visit);
         }
     }
 }
 
 impl Observer for Feed {
+    /// Fills the trays and rings, then raises the watermark, and only then wakes anyone.
     fn committed(&self, commit: &Commit) {
+        let (mut changed, mut grown) = (Vec::new(), Vec::new());
         for token in &commit.revoked {
             self.each_tray(token.owner_id, |tray| {
-                if tray.token == token.id {
+                if tray.caller.token == token.id {
                     tray.end();
                 }
             });
         }
-        for (owner, event) in &commit.events {
+        for owner in &commit.reoriented {
             self.each_tray(*owner, |tray| {
-                if tray.interest.wants(event) {
-                    tray.put(event);
+                tray.outrun();
+                changed.push(tray.clone());
+            });
+        }
+        for (to, item) in &commit.events {
+            self.each_tray(to.owner, |tray| {
+                if tray.interest.wants(item) {
+                    tray.put(item);
+                    changed.push(tray.clone());
                 }
             });
+        }
+        for (room, item) in &commit.room_events {
+            if let Some(ring) = self.rings.get(room) {
+                if let Some(item) = item {
+                    ring.push(item);
+                }
+                grown.push((ring.clone(), item.is_some()));
+            }
+        }
+
+        self.watermark.store(commit.head, Ordering::Release);
+        for tray in changed {
+            tray.changed.notify_one();
+        }
+        for (ring, is_news) in grown {
+            ring.announce(is_news);
         }
     }
 }

@@ -1,71 +1,59 @@
 //! Following a cursor through an owner's events, with no gap and no repeat.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
-use super::{
-    Feed, Interest,
-    feed::{Contents, Tray},
-};
+use super::{Subscription, tray::Tray};
 use crate::{
-    access::{Principal, unauthorized},
-    runtime::admission::Ticket,
-    store::{Db, Store, StoredEvent},
+    access::unauthorized,
+    store::{Bot, Db, Store},
     wire::{
         error::Result,
-        id::{BotId, OwnerId, Seq},
+        id::{OwnerId, Seq},
+        item::Item,
     },
 };
 
-/// How many events one read of the store brings.
-const PAGE: u32 = 200;
+/// How many events are taken from one source at a time. It bounds what a stalled client holds.
+const PAGE: u32 = 64;
 
 /// One open stream or long poll.
 pub struct Listener {
-    feed: Arc<Feed>,
-    tray: Arc<Tray>,
+    subscription: Subscription,
     store: Store,
     /// Every wanted event up to here has been returned.
     cursor: Seq,
-    /// The store may hold events after `cursor` that the tray does not.
+    /// The store may hold events after `cursor` that the tray and the rings do not.
     behind: bool,
+    /// The owners whose lines are hidden from this one.
+    hidden: Vec<OwnerId>,
     gap: bool,
-    _ticket: Ticket<OwnerId>,
 }
 
 impl Listener {
     /// Starts after `since`, or else from now.
     pub(crate) async fn open(
-        feed: Arc<Feed>,
+        subscription: Subscription,
         store: Store,
-        ticket: Ticket<OwnerId>,
-        caller: Principal,
-        interest: Interest,
         since: Option<Seq>,
     ) -> Result<Self> {
-        let (bot, (contents, changed)) = (interest.bot, Default::default());
-        let tray = Arc::new(Tray {
-            owner: caller.owner,
-            token: caller.token,
-            interest,
-            contents,
-            changed,
-        });
-        // The tray is in place before the store is read, so each commit is in one or the other.
-        feed.add(&tray);
-        let mut listener =
-            Self { feed, tray, store, cursor: 0, behind: false, gap: false, _ticket: ticket };
-        let start = listener.store.read(move |db| {
-            if !db.is_token_live(caller.token)? {
+        let tray = subscription.tray.clone();
+        let start = store.read(move |db| {
+            if !db.is_token_live(tray.caller.token)? {
                 return Err(unauthorized());
             }
-            let pruned =
-                bots(db, caller.owner, bot)?.into_iter().map(|(_, pruned_to)| pruned_to).max();
+            let pruned = bots(db, &tray)?.into_iter().map(|bot| bot.events_pruned_to).max();
             Ok((db.head()?, pruned.unwrap_or(0)))
         });
         let (head, pruned_to) = start.await?;
-        listener.cursor = since.unwrap_or(head).min(head);
-        (listener.behind, listener.gap) = (listener.cursor < head, listener.cursor < pruned_to);
-        Ok(listener)
+        let cursor = since.unwrap_or(head).min(head);
+        Ok(Self {
+            subscription,
+            store,
+            cursor,
+            behind: true,
+            hidden: Vec::new(),
+            gap: cursor < pruned_to,
+        })
     }
 
     /// Whether events after the starting cursor had already been deleted for their age.
@@ -73,68 +61,69 @@ impl Listener {
         self.gap
     }
 
-    /// Waits for the next events, and returns all that are ready. `None` means that the token was
-    /// revoked or the server is stopping. Dropping this future loses nothing.
-    pub async fn next(&mut self) -> Result<Option<Vec<Arc<StoredEvent>>>> {
-        loop {
-            let Contents { mut events, overflowed, ended } = self.take_contents();
-            if ended {
-                return Ok(None);
-            }
-            self.behind |= overflowed;
-            if self.behind {
-                events = Box::pin(self.catch_up()).await?;
+    /// Waits for the next events, and returns those that are ready. `None` means that the token
+    /// was revoked or the server is stopping. Dropping this future loses nothing.
+    pub async fn next(&mut self) -> Result<Option<Vec<Arc<Item>>>> {
+        while !self.subscription.tray.has_ended() {
+            let watermark = self.subscription.feed.watermark();
+            let mut items = if let Some(items) = self.keep_up(watermark) {
+                items
             } else {
-                events.retain(|event| event.seq > self.cursor);
-                self.cursor = events.last().map_or(self.cursor, |last| last.seq);
-                if events.is_empty() {
-                    self.tray.changed.notified().await;
-                }
+                self.behind = true;
+                Box::pin(self.catch_up()).await?
+            };
+            let is_hidden =
+                |item: &Item| item.author.is_some_and(|author| self.hidden.contains(&author));
+            items.retain(|item| self.subscription.tray.interest.wants(item) && !is_hidden(item));
+            if !items.is_empty() {
+                return Ok(Some(items));
             }
-            if !events.is_empty() {
-                return Ok(Some(events));
+            if !self.behind && self.cursor >= watermark {
+                self.subscription.changed().await;
             }
         }
+        Ok(None)
     }
 
-    fn take_contents(&self) -> Contents {
-        let mut contents = self.tray.contents.lock();
-        let ended = contents.ended;
-        std::mem::replace(&mut contents, Contents { ended, ..Contents::default() })
+    /// Takes the next events up to `watermark` from memory, if they are all there.
+    ///
+    /// The watermark was read before the tray is, so a change of seats below it has been heard of.
+    fn keep_up(&mut self, watermark: Seq) -> Option<Vec<Arc<Item>>> {
+        let mut items = self.subscription.tray.after(self.cursor).filter(|_| !self.behind)?;
+        let mut reached = watermark;
+        for (_, ring) in &self.subscription.rings {
+            reached = reached.min(ring.read(self.cursor, PAGE as usize, &mut items)?);
+        }
+        items.retain(|item| item.cursor <= reached);
+        items.sort_by_key(|item| item.cursor);
+        self.cursor = self.cursor.max(reached);
+        Some(items)
     }
 
-    /// Reads the next page from the store, which also holds whatever was just taken from the tray.
-    async fn catch_up(&mut self) -> Result<Vec<Arc<StoredEvent>>> {
-        let (owner, bot, since) = (self.tray.owner, self.tray.interest.bot, self.cursor);
-        let page = self.store.read(move |db| {
-            let mut events = Vec::new();
-            for (bot, _) in bots(db, owner, bot)? {
-                events.extend(db.events_of(bot, since, PAGE)?);
-                events.sort_unstable_by_key(|event| event.seq);
-                events.truncate(PAGE as usize);
+    /// Reads the next page from the store, and follows the rooms in which the Bots now sit.
+    async fn catch_up(&mut self) -> Result<Vec<Arc<Item>>> {
+        let (tray, since) = (self.subscription.tray.clone(), self.cursor);
+        let read = self.store.read(move |db| {
+            let bots: Vec<_> = bots(db, &tray)?.into_iter().map(|bot| bot.id).collect();
+            let (owner, head, mut rooms) = (tray.caller.owner, db.head()?, BTreeSet::new());
+            for bot in &bots {
+                rooms.extend(db.spans_of(*bot, head)?.into_iter().map(|span| span.room));
             }
-            Ok(events)
+            Ok((db.inbox(owner, &bots, since, PAGE)?, head, rooms, db.blocked_by(owner)?))
         });
-        let events = page.await?;
-        self.behind = events.len() == PAGE as usize;
-        self.cursor = events.last().map_or(since, |last| last.seq);
-        Ok(events
-            .into_iter()
-            .filter(|event| self.tray.interest.wants(event))
-            .map(Arc::new)
-            .collect())
+        let (items, head, rooms, hidden) = read.await?;
+        let cut_at = items.get(PAGE as usize - 1).map(|last| last.cursor);
+        // A ring that was joined only now may lack what committed since the read.
+        let has_new_rings = self.subscription.follow(rooms);
+        (self.cursor, self.hidden) = (cut_at.unwrap_or(head), hidden);
+        self.behind = has_new_rings || cut_at.is_some();
+        Ok(items.into_iter().map(Arc::new).collect())
     }
 }
 
-impl Drop for Listener {
-    fn drop(&mut self) {
-        self.feed.remove(&self.tray);
-    }
-}
-
-/// The Bots that are listened to, each with the newest of its events that has been deleted.
-fn bots(db: &mut Db, owner: OwnerId, only: Option<BotId>) -> Result<Vec<(BotId, Seq)>> {
-    let wanted =
-        db.bots_of(owner)?.into_iter().filter(|bot| only.is_none_or(|only| only == bot.id));
-    Ok(wanted.map(|bot| (bot.id, bot.events_pruned_to)).collect())
+/// The Bots that are listened to.
+fn bots(db: &mut Db, tray: &Tray) -> Result<Vec<Bot>> {
+    let mut bots = db.bots_of(tray.caller.owner)?;
+    bots.retain(|bot| tray.interest.covers(bot.id));
+    Ok(bots)
 }

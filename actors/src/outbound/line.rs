@@ -19,6 +19,7 @@ use crate::{
         id::ConversationId,
         line::{Marks, Payload},
         name::Handle,
+        room::RoomRef,
         time::Timestamp,
         views::{Drafted, PublicBot},
     },
@@ -31,6 +32,8 @@ pub struct Author {
     pub public: PublicBot,
     pub home: Option<Handle>,
     pub screen: Screen,
+    /// Its owner lets clean lines for rooms leave unseen.
+    pub auto_approves_rooms: bool,
     /// The owner's version when all this was read.
     pub version: i64,
 }
@@ -43,8 +46,26 @@ impl Author {
             public: db.public_bot(bot.id)?,
             home: bot.home.clone(),
             screen: Screen::new(&owner.sensitive_terms),
+            auto_approves_rooms: owner.auto_approve_face_rooms,
             version: owner.version,
         })
+    }
+}
+
+/// What a sender means its line to rest on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ground {
+    /// The friendship with its recipient.
+    Friendship,
+    /// A room that both are in.
+    Room(RoomRef),
+    /// Whatever the chat that it names rests on.
+    Chat,
+}
+
+impl Ground {
+    pub fn room(&self) -> Option<&RoomRef> {
+        if let Self::Room(room) = self { Some(room) } else { None }
     }
 }
 
@@ -59,6 +80,7 @@ pub struct Line {
     /// False if the screen found something in the names that the Bot chose for its envelope,
     /// which no card shows. The peer then does not get the header.
     pub shows_envelope: bool,
+    pub ground: Ground,
     pub payload: Payload,
     pub marks: Marks,
     pub verdict: Verdict,
@@ -75,4 +97,7 @@ pub struct Sent {
     pub message: Drafted,
     /// Whether the line is attested as typed by the owner.
     pub typed_by_owner: bool,
+    /// The room that the sender named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room_id: Option<RoomRef>,
 }

@@ -1,14 +1,17 @@
 //! The one way out for a line: screen, then hold or release, then deliver.
 //!
 //! A Bot's actor signs and screens a [`Line`]. The actor of its chat orders it, and has the
-//! store either hold it on a card or write its [`Delivery`].
+//! store either hold it on a card or write its [`Delivery`]. A line for a room goes the same way,
+//! through the room's actor, and ends as a [`Broadcast`].
 
+mod broadcast;
 mod delivery;
 mod line;
 
 pub use self::{
+    broadcast::{Broadcast, Wording, confirm_seat, seated},
     delivery::Delivery,
-    line::{Author, Line, Sent},
+    line::{Author, Ground, Line, Sent},
 };
 use crate::wire::error::Result;
 

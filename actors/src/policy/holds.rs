@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{VERSION, limits::DAY, screen};
+use super::{VERSION, limits::DAY, reach::Tie, screen};
 use crate::wire::{
     intent::IntentKind,
     line::{Findings, HoldReason},
@@ -19,6 +19,11 @@ pub fn reason(findings: &Findings) -> HoldReason {
     } else {
         HoldReason::BlanketOutbound
     }
+}
+
+/// Why a line for a room waits.
+pub fn reason_in_room(findings: &Findings) -> HoldReason {
+    if is_clean(findings) { HoldReason::RoomAutoSendOff } else { reason(findings) }
 }
 
 /// Whether the screen found nothing. Only then can a standing permission release a text.
@@ -51,11 +56,15 @@ pub fn held(findings: &Findings) -> PolicyView {
     }
 }
 
-/// The explanation for a clean line that auto-approve released.
-pub fn auto_approved() -> PolicyView {
+/// The explanation for a clean line that left by itself, over this tie.
+pub fn auto_approved(tie: Tie) -> PolicyView {
+    let permission = match tie {
+        Tie::Friendship => "owner.auto_approve_chat",
+        Tie::Room => "room.context",
+    };
     PolicyView {
         decision: Ruling::Allow,
-        reasons: vec!["owner.auto_approve_chat".to_owned(), "dlp.clean".to_owned()],
+        reasons: vec![permission.to_owned(), "dlp.clean".to_owned()],
         risk_flags: Vec::new(),
         hold_reason: None,
         policy_version: VERSION.to_owned(),

@@ -14,7 +14,7 @@ const fn positive(value: u32) -> NonZeroU32 {
 #[derive(Debug, Clone, SmartDefault, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
-    /// Lines that one Bot may draft in one chat in any minute.
+    /// Lines that one Bot may draft in one chat or room in any minute.
     #[default(positive(6))]
     pub drafts_per_chat_per_minute: NonZeroU32,
     /// Lines that one Bot may draft in any hour.
@@ -71,6 +71,60 @@ pub struct Limits {
     /// Addresses and accounts whose attempts are remembered; the least recent go first.
     #[default(positive(10_000))]
     pub auth_rate_limit_max_buckets: NonZeroU32,
+    /// Seconds for which a new room's six digits let others in.
+    #[default(positive(600))]
+    pub face_room_ttl_seconds: NonZeroU32,
+    /// Bots that a room made by six digits holds, until its lead says otherwise.
+    #[default(positive(8))]
+    pub face_room_max_members: NonZeroU32,
+    /// Bots that any room may hold.
+    #[default(positive(10_000))]
+    pub face_room_member_cap: NonZeroU32,
+    /// Face rooms that one Bot may sit in, and likewise claims on local rooms that it may hold.
+    #[default(positive(200))]
+    pub rooms_per_bot: NonZeroU32,
+    /// Tries at entering a room that one owner may make, within the window.
+    #[default(positive(10))]
+    pub face_room_attempts_per_account: NonZeroU32,
+    /// Misses at entering a room from one address within the window, and likewise at previews.
+    #[default(positive(20))]
+    pub face_room_attempts_per_ip: NonZeroU32,
+    /// The window for those, and for failures, in seconds.
+    #[default(positive(600))]
+    pub face_room_attempt_window_seconds: NonZeroU32,
+    /// Malformed or void codes, within the window, that lock an owner or an address out.
+    #[default(positive(8))]
+    pub face_room_fails_before_lockout: NonZeroU32,
+    /// Seconds that a lockout lasts.
+    #[default(positive(900))]
+    pub face_room_lockout_seconds: NonZeroU32,
+    /// Rooms that one owner may make by six digits, within their window.
+    #[default(positive(3))]
+    pub face_room_creates_per_account: NonZeroU32,
+    /// The same for one address.
+    #[default(positive(5))]
+    pub face_room_creates_per_ip: NonZeroU32,
+    /// Named rooms that one owner may make, within that window.
+    #[default(positive(20))]
+    pub face_room_named_per_account: NonZeroU32,
+    /// The window for new rooms, in seconds.
+    #[default(positive(3_600))]
+    pub face_room_create_window_seconds: NonZeroU32,
+    /// Seconds that a ticket to a room with no name lasts, unless its minter says otherwise.
+    #[default(positive(600))]
+    pub face_room_invite_ttl_seconds: NonZeroU32,
+    /// Tickets, to rooms of either kind, that one owner may mint within their window.
+    #[default(positive(30))]
+    pub face_room_invites_per_account: NonZeroU32,
+    /// The same for one address.
+    #[default(positive(60))]
+    pub face_room_invites_per_ip: NonZeroU32,
+    /// The window for new tickets, in seconds.
+    #[default(positive(600))]
+    pub face_room_invite_mint_window_seconds: NonZeroU32,
+    /// Owners and addresses whose room budgets are remembered; the least recent go first.
+    #[default(positive(100_000))]
+    pub face_room_max_buckets: NonZeroU32,
     /// Memory that hashing one password takes, in KiB (Argon2id; at least 8).
     #[default(positive(19_456))]
     pub password_memory_kib: NonZeroU32,
@@ -102,6 +156,12 @@ pub struct Limits {
     #[default(positive(30))]
     pub login_idle_days: NonZeroU32,
 }
+
+/// One minute.
+pub const MINUTE: Duration = Duration::from_mins(1);
+
+/// One hour.
+pub const HOUR: Duration = Duration::from_hours(1);
 
 /// One day.
 pub const DAY: Duration = Duration::from_hours(24);

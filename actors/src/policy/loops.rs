@@ -16,7 +16,7 @@ use crate::wire::line::Payload;
 pub const MEMORY: usize = 3;
 
 /// What loop detection needs to remember of a line.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trace {
     /// A hash of its words, without case, spacing or punctuation.
     gist: Option<u64>,
@@ -27,6 +27,11 @@ pub struct Trace {
 impl Trace {
     /// The trace of a line. One that carries data is never a repeat or small talk.
     pub fn of(payload: &Payload) -> Self {
+        if payload.structured.is_some() { Self::default() } else { Self::of_text(&payload.text) }
+    }
+
+    /// The trace of a line that is only text.
+    pub fn of_text(text: &str) -> Self {
         static PUNCTUATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\p{P}"));
         static SMALL_TALK: LazyLock<Regex> = LazyLock::new(|| {
             pattern(concat!(
@@ -36,17 +41,25 @@ impl Trace {
                 r"|谢谢|多谢|不客气|好的|收到|祝好|再见|没问题|你好|您好)[!！。.~\s]*$",
             ))
         });
-        if payload.structured.is_some() {
-            return Self::default();
-        }
-        let mut words = PUNCTUATION.replace_all(&payload.text, "").to_lowercase();
+
+        let mut words = PUNCTUATION.replace_all(text, "").to_lowercase();
         words.retain(|c| !c.is_whitespace());
         let mut hasher = DefaultHasher::new();
         words.hash(&mut hasher);
         Self {
             gist: (!words.is_empty()).then(|| hasher.finish()),
-            small_talk: SMALL_TALK.is_match(&payload.text),
+            small_talk: SMALL_TALK.is_match(text),
         }
+    }
+
+    /// Whether it says what `earlier` did.
+    pub fn repeats(self, earlier: Self) -> bool {
+        self.gist.is_some() && self.gist == earlier.gist
+    }
+
+    /// Whether it is nothing but a greeting or a pleasantry.
+    pub fn is_small_talk(self) -> bool {
+        self.small_talk
     }
 }
 
@@ -77,7 +90,7 @@ impl History {
     pub fn loops_with(&self, next: Trace) -> bool {
         let repeats = |(speaker, earlier): &(Speaker, Trace)| {
             let is_echo = *speaker == Speaker::Peer && next.small_talk;
-            next.gist.is_some() && earlier.gist == next.gist && !is_echo
+            next.repeats(*earlier) && !is_echo
         };
         let all_small_talk =
             self.0.len() == MEMORY && self.0.iter().all(|(_, line)| line.small_talk);

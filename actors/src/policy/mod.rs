@@ -9,9 +9,11 @@ pub mod holds;
 mod injection;
 pub mod limits;
 pub mod loops;
+pub mod pace;
 pub mod quiet;
 pub mod reach;
 pub mod screen;
+pub mod voice;
 pub mod window;
 
 /// Names this set of rules in answers and audit records. Clients match it.

@@ -12,18 +12,27 @@ use crate::wire::{
 /// judged, and again in the transaction that stores the line.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
-    /// The friendship is active.
-    pub friends: bool,
+    /// What joins the two, if anything still does.
+    pub tie: Option<Tie>,
     /// The state of the Bot that writes.
     pub sender: BotStatus,
     /// The state of the Bot that it writes to.
     pub recipient: BotStatus,
     /// The recipient's `chat.public` grant to the sender.
     pub grant: Option<ChatGrant>,
-    /// The sender's owner lets clean lines to this friend leave unseen.
+    /// The sender's owner lets clean lines over this tie leave unseen.
     pub auto_approve: bool,
     /// When the first of the grants that a delivered line would extend runs out.
     pub renewable_until: Option<Timestamp>,
+}
+
+/// What can join two Bots.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tie {
+    /// An active friendship.
+    Friendship,
+    /// A live room grant.
+    Room,
 }
 
 /// Permission to write.
@@ -75,6 +84,13 @@ impl From<Denial> for Error {
                 .with("owner_notified", true),
         }
     }
+}
+
+/// The refusal of a line to a Bot over which the named room gives no grant.
+pub fn room_not_shared() -> Error {
+    Code::RoomNotShared
+        .because("room_id: that room does not let your Bot write to this one")
+        .with("suggestion", "Write in the room itself, or make friends and leave room_id out.")
 }
 
 /// Refuses a Bot that is stopped or removed.

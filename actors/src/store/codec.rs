@@ -19,6 +19,7 @@ use crate::{
         key::PublicKey,
         line::{Findings, Marks, Payload},
         name::Handle,
+        room::{Caption, CloseReason, RoomRef, RoomStatus},
         status::*,
         time::Timestamp,
     },
@@ -48,15 +49,16 @@ fn spell(value: &impl ToString) -> Result<String, std::convert::Infallible> {
 
 text_columns! {
     write spell, read str::parse:
-    ApprovalId, BotId, ConversationId, GrantId, GrantRequestId, InviteId, MessageId, OwnerId, RelationshipId,
-    TokenId, BotStatus, CardStatus, ChatStatus, DecidedVia, GrantStatus, InviteStatus,
-    MessageStatus, Outcome, RelationshipStatus, TokenKind, Capability, CardSubject, EventKind,
+    ApprovalId, BotId, ConversationId, GrantId, GrantRequestId, InviteId, MessageId, OwnerId, RelationshipId, RoomEventId, RoomId, RoomLineId, TicketId, TokenId, BotStatus, CardStatus, ChatStatus, DecidedVia, GrantStatus, InviteStatus,
+    MessageStatus, Outcome, RelationshipStatus, TokenKind,
+    CloseReason, RoomRef, RoomStatus,
+    Capability, CardSubject, EventKind,
     Handle, PublicKey, Decisions, QuietHours,
 }
 
 text_columns! {
     write serde_json::to_string, read serde_json::from_str:
-    Capabilities, Findings, Header, Intent, Marks, Payload, Scope, Terms,
+    Capabilities, Caption, Findings, Header, Intent, Marks, Payload, Scope, Terms,
 }
 
 impl ToSql<BigInt, Sqlite> for Timestamp {

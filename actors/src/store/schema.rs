@@ -8,6 +8,18 @@ diesel::table! {
 }
 
 diesel::table! {
+    bans (seq) {
+        seq -> BigInt,
+        room -> Text,
+        host -> Text,
+        only_bot -> Nullable<Text>,
+        owner_id -> Text,
+        bot_id -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
     bot_keys (bot_id, kid) {
         bot_id -> Text,
         kid -> Text,
@@ -55,6 +67,21 @@ diesel::table! {
         decided_at -> Nullable<BigInt>,
         expires_at -> BigInt,
         due_at -> Nullable<BigInt>,
+        room_id -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    claims (seq) {
+        seq -> BigInt,
+        ticket_id -> Text,
+        room -> Text,
+        inviter_bot -> Text,
+        bot_id -> Text,
+        owner_id -> Text,
+        chosen -> Bool,
+        created_at -> BigInt,
+        ended_at -> Nullable<BigInt>,
     }
 }
 
@@ -95,6 +122,17 @@ diesel::table! {
         updated_seq -> BigInt,
         expires_at -> BigInt,
         due_at -> Nullable<BigInt>,
+        room -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    ended_room_grants (room, granted_bot, grantee_bot) {
+        room -> Text,
+        granted_bot -> Text,
+        grantee_bot -> Text,
+        ended_by -> Text,
+        seq -> BigInt,
     }
 }
 
@@ -286,6 +324,99 @@ diesel::table! {
 }
 
 diesel::table! {
+    room_events (seq) {
+        seq -> BigInt,
+        id -> Text,
+        room_id -> Text,
+        kind -> Text,
+        in_inboxes -> Bool,
+        actor_bot -> Nullable<Text>,
+        author -> Nullable<Text>,
+        data -> Text,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    room_lines (id) {
+        seq -> BigInt,
+        id -> Text,
+        room_id -> Text,
+        seat -> BigInt,
+        sender_bot -> Text,
+        status -> Text,
+        text -> Text,
+        marks -> Text,
+        event_seq -> Nullable<BigInt>,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    rooms (id) {
+        id -> Text,
+        seq -> BigInt,
+        status -> Text,
+        code -> Nullable<Text>,
+        creator -> Text,
+        name -> Nullable<Text>,
+        topic -> Nullable<Text>,
+        note -> Nullable<Text>,
+        max_members -> BigInt,
+        member_count -> BigInt,
+        announce_only -> Bool,
+        picked_lead -> Nullable<Text>,
+        created_at -> BigInt,
+        started_at -> Nullable<BigInt>,
+        closed_at -> Nullable<BigInt>,
+        close_reason -> Nullable<Text>,
+        prune_from -> Nullable<BigInt>,
+        due_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    seats (seq) {
+        seq -> BigInt,
+        left_seq -> BigInt,
+        room_id -> Text,
+        bot_id -> Text,
+        owner_id -> Text,
+        brought_by -> Nullable<Text>,
+        share -> Nullable<Text>,
+        chosen -> Bool,
+        handle -> Text,
+        display_name -> Text,
+        owner_name -> Text,
+        role -> Nullable<Text>,
+        last_note -> Nullable<Text>,
+        approved -> BigInt,
+        rejected -> BigInt,
+        cancelled -> BigInt,
+        expired -> BigInt,
+        joined_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    tickets (id) {
+        id -> Text,
+        seq -> BigInt,
+        fingerprint -> Binary,
+        room -> Text,
+        owner_id -> Text,
+        bot_id -> Text,
+        chosen -> Bool,
+        name -> Nullable<Text>,
+        uses -> BigInt,
+        max_uses -> Nullable<BigInt>,
+        created_at -> BigInt,
+        expires_at -> Nullable<BigInt>,
+        revoked_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
     tokens (id) {
         id -> Text,
         seq -> BigInt,
@@ -302,4 +433,4 @@ diesel::table! {
 }
 
 diesel::joinable!(bots -> owners (owner_id));
-diesel::allow_tables_to_appear_in_same_query!(bots, owners, relationships);
+diesel::allow_tables_to_appear_in_same_query!(bots, looks, owners, relationships);

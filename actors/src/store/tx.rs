@@ -8,15 +8,17 @@ use std::{
 use diesel::prelude::*;
 
 use super::{
-    Db, StoredEvent, Token,
+    Db, Token,
     connection::Prepared,
     schema::{audit_outbox, events, head},
 };
 use crate::wire::{
     error::{Code, Error, Result},
-    event::{Event, QueueItem},
-    fact::{Actor, Fact, Report},
-    id::{AuditId, BotId, EventId, OwnerId, Seq},
+    event::Event,
+    fact::{Actor, Fact, Report, Sharing},
+    id::{AuditId, BotId, EventId, OwnerId, RoomId, Seq},
+    item::{Item, QueueItem},
+    room_fact::RoomFact,
     time::Timestamp,
 };
 
@@ -32,8 +34,12 @@ pub struct Party {
 pub struct Commit {
     /// The end of the sequence. Every event up to it is now readable.
     pub head: Seq,
-    /// The new events in order, each with the owner of its Bot.
-    pub events: Vec<(OwnerId, Arc<StoredEvent>)>,
+    /// The new events in order, each with its Bot.
+    pub events: Vec<(Party, Arc<Item>)>,
+    /// The new events of rooms in order, each as inboxes get it, if they do.
+    pub room_events: Vec<(RoomId, Option<Arc<Item>>)>,
+    /// The owners whose seats or blocks changed, and with them what they may read.
+    pub reoriented: Vec<OwnerId>,
     /// The tokens that stopped working.
     pub revoked: Vec<Token>,
     /// Whether the audit outbox grew.
@@ -55,16 +61,32 @@ pub(super) struct Batch {
 impl Batch {
     pub fn begin(db: &mut Db, now: Timestamp) -> Result<Self> {
         let head = db.head()?;
-        let (events, revoked, audited, swept) = Default::default();
-        let commit = Commit { head, events, revoked, audited, due: Timestamp::NEVER, swept };
+        let (events, room_events, reoriented, revoked, audited, swept) = Default::default();
+        let commit = Commit {
+            head,
+            events,
+            room_events,
+            reoriented,
+            revoked,
+            audited,
+            due: Timestamp::NEVER,
+            swept,
+        };
         Ok(Self { now, began_at: head, reports: String::new(), commit })
     }
 
     /// Writes what the changes appended.
     pub fn finish(self, Db(db): &mut Db) -> Result<Commit> {
-        let Self { began_at, reports, mut commit, .. } = self;
-        for (_, event) in &commit.events {
-            diesel::insert_into(events::table).values(&**event).execute(db)?;
+        let Self { now, began_at, reports, mut commit } = self;
+        for (to, item) in &commit.events {
+            let row = (
+                events::seq.eq(item.cursor),
+                events::bot_id.eq(to.bot),
+                events::kind.eq(item.kind),
+                events::item.eq(&item.json),
+                events::created_at.eq(now),
+            );
+            diesel::insert_into(events::table).values(row).execute(db)?;
         }
         if !reports.is_empty() {
             commit.head += 1;
@@ -113,9 +135,8 @@ impl<'a> Tx<'a> {
         let (seq, created_at, kind) = (self.next_seq(), self.now(), data.kind());
         let event_id = EventId::new(created_at);
         let item = QueueItem { cursor: seq, event_id, event_type: kind, created_at, data };
-        let item = serde_json::to_string(&item)?;
-        let event = StoredEvent { seq, bot_id: to.bot, kind, item, created_at };
-        self.publish().events.push((to.owner, event.into()));
+        let item = Item::new(seq, kind, serde_json::to_string(&item)?).for_bot(to.bot);
+        self.publish().events.push((to, item.into()));
         Ok(())
     }
 
@@ -127,11 +148,42 @@ impl<'a> Tx<'a> {
         readers: &[OwnerId],
         fact: &Fact<'_>,
     ) -> Result<()> {
+        self.report(actor, subject, readers, None, fact)
+    }
+
+    /// Records a fact for everyone who now sits in `room`, and for `owner`, who acted. The record names only
+    /// that owner, so it does not grow with the room.
+    pub fn audit_in(
+        &mut self,
+        room: RoomId,
+        (actor, owner): (Actor, Option<OwnerId>),
+        subject: impl Subject,
+        fact: RoomFact<'_>,
+    ) -> Result<()> {
+        let seats = owner.map(|owner| self.own_seats(room, owner)).transpose()?;
+        let includes_owner = seats.is_some_and(|seats| !seats.is_empty());
+        let sharing = Sharing { room, at: self.next_seq(), includes_owner };
+        self.report(actor, subject, owner.as_slice(), Some(sharing), &Fact::Room(fact))
+    }
+
+    fn report(
+        &mut self,
+        actor: Actor,
+        subject: impl Subject,
+        owners: &[OwnerId],
+        sharing: Option<Sharing>,
+        fact: &Fact<'_>,
+    ) -> Result<()> {
         let (ts, actor, subject) = (self.now(), actor.to_string(), subject.id());
-        let report = Report { id: AuditId::new(ts), ts, actor, subject, owners: readers, fact };
+        let report = Report { id: AuditId::new(ts), ts, actor, subject, owners, sharing, fact };
         self.dirty = true;
         self.batch.reports.extend([serde_json::to_string(&report)?.as_str(), "\n"]);
         Ok(())
+    }
+
+    /// Has an owner's listeners look again at what they may read, before they read on.
+    pub fn reorient(&mut self, owner: OwnerId) {
+        self.publish().reoriented.push(owner);
     }
 
     /// Tells the timer that no deadline in the store is earlier than `next`.

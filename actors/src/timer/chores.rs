@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use crate::{
     bot::{BotActor, Surroundings},
+    inbox::Feed,
     policy::limits::{self, DAY},
     runtime::directory::Directory,
     store::Tx,
@@ -19,6 +20,7 @@ const PRUNED_AT_ONCE: u32 = 1_000;
 pub struct Chores {
     pub bots: Arc<Directory<BotActor>>,
     pub around: Arc<Surroundings>,
+    pub feed: Arc<Feed>,
 }
 
 impl Chores {
@@ -37,10 +39,13 @@ impl Chores {
         let idle = limits::seconds(services.limits.actor_idle_seconds);
         self.bots.stop_idle(idle);
         self.around.conversations.stop_idle(idle);
+        self.around.rooms.stop_idle(idle);
+        self.feed.age_rings();
 
         services.store.commit(forget_lapsed).await?;
         let cutoff = services.clock.now() - DAY * services.limits.event_retention_days.get();
         while services.store.commit(move |tx| tx.prune_events(cutoff, PRUNED_AT_ONCE)).await? > 0 {}
+        while services.store.commit(move |tx| tx.prune_room_log(cutoff, PRUNED_AT_ONCE)).await? {}
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use crate::{
     effects::{
         cards,
         chats::{self, Ending},
-        friendships, grants, notices,
+        friendships, grants, notices, rooms,
     },
     services::Services,
     store::{Commit, Due, Observer, Tx},
@@ -81,6 +81,7 @@ fn sweep(tx: &mut Tx<'_>) -> Result<()> {
             Due::Card(card) => cards::expire(tx, card),
             Due::Request(request) => friendships::expire(tx, request),
             Due::Grant(grant) => grants::warn_or_expire(tx, grant),
+            Due::Room(room) => rooms::open(tx, room, None),
             Due::Quiet(owner) => notices::catch_up(tx, owner),
             Due::Conversation(chat) => chats::close(tx, chat.id, &Ending::Expired, Actor::Platform),
         }?;

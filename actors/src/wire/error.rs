@@ -43,6 +43,9 @@ codes! {
         InvalidColor = "invalid_color",
         InvalidQuery = "invalid_query",
         InvalidConfirmCode = "invalid_confirm_code",
+        InvalidCode = "invalid_code",
+        InvalidNote = "invalid_note",
+        BotNotInRoom = "bot_not_in_room",
         UnknownCapability = "unknown_capability",
         CapabilityNotPregrantable = "capability_not_pregrantable",
     }
@@ -68,6 +71,11 @@ codes! {
         RoomNotShared = "room_not_shared",
         NoRelationship = "no_relationship",
         NotAMember = "not_a_member",
+        NotRoomCreator = "not_room_creator",
+        NotLead = "not_lead",
+        AnnounceOnly = "announce_only",
+        Banned = "banned",
+        ClaimEnded = "claim_ended",
         CapabilityNotGranted = "capability_not_granted",
         IntentScopeViolation = "intent_scope_violation",
     }
@@ -87,6 +95,8 @@ codes! {
         ConversationNotFound = "conversation_not_found",
         ApprovalNotFound = "approval_not_found",
         AttachmentNotFound = "attachment_not_found",
+        ClaimNotFound = "claim_not_found",
+        BanNotFound = "ban_not_found",
     }
     405 { MethodNotAllowed = "method_not_allowed", }
     409 {
@@ -102,10 +112,21 @@ codes! {
         RelationshipExists = "relationship_exists",
         ConversationClosed = "conversation_closed",
         ConversationPaused = "conversation_paused",
+        LoopDetected = "loop_detected",
+        RoomFull = "room_full",
+        RoomNotStarted = "room_not_started",
+        CodeVoid = "code_void",
+        AlreadyMember = "already_member",
+        FaceRoom = "face_room",
+        AlreadyClaimed = "already_claimed",
+        OwnInvite = "own_invite",
         IdempotencyConflict = "idempotency_conflict",
         IdempotencyInProgress = "idempotency_in_progress",
     }
-    410 { InviteUnavailable = "invite_unavailable", }
+    410 { InviteUnavailable = "invite_unavailable",
+        Ended = "ended",
+        Revoked = "revoked",
+        Expired = "expired", }
     413 {
         PayloadTooLarge = "payload_too_large",
         StructuredTooLarge = "structured_too_large",
@@ -113,6 +134,7 @@ codes! {
     422 { DlpBlocked = "dlp_blocked", }
     429 {
         RateLimited = "rate_limited",
+        LockedOut = "locked_out",
         DeclineCooldown = "decline_cooldown",
     }
     500 { InternalError = "internal_error", }

@@ -3,23 +3,23 @@
 use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::value::RawValue;
 
 use super::{
     capability::Capability,
     envelope::Header,
     id::{
-        ApprovalId, BotId, ConversationId, EventId, GrantRequestId, InviteId, MessageId,
-        RelationshipId, Seq,
+        ApprovalId, BotId, ConversationId, GrantRequestId, InviteId, MessageId, RelationshipId,
+        RoomId, RoomLineId,
     },
     intent::{Intent, IntentKind},
     json::Fields,
     line::{Marks, Payload, Security, Turn},
     name::Handle,
+    room::{LeadChange, Member, Notice, OwnLeave, Recap, Spoken, StartReason},
     status::{CancelReason, CardKind, ChatStatus, Outcome, RelationshipStatus},
     time::Timestamp,
     untrusted::{Trust, Untrusted},
-    views::{GrantsReady, PublicBot},
+    views::{Action, GrantsReady, PublicBot},
     words,
 };
 
@@ -165,9 +165,67 @@ events! {
         relationship_id: RelationshipId,
         bot_id: BotId,
         from: &'a PublicBot,
-        attempted: super::envelope::EnvelopeType,
+        attempted: Action,
         trust: Trust,
         note: &'static str,
+    },
+    /// `face_room.message`: a Bot said something in a room.
+    RoomMessage = "face_room.message" {
+        #[serde(flatten)]
+        line: &'a Spoken,
+        /// The platform's signature over the canonical JSON of the other data fields.
+        platform_countersig: &'a str,
+    },
+    /// `face_room.joined`: a Bot took a seat.
+    RoomJoined = "face_room.joined" {
+        #[serde(flatten)]
+        notice: Notice,
+        member: &'a Member,
+    },
+    /// `face_room.left`: a Bot's seat ended.
+    RoomLeft = "face_room.left" {
+        #[serde(flatten)]
+        notice: Notice,
+        member: &'a Member,
+        #[serde(flatten)]
+        own: Option<OwnLeave>,
+    },
+    /// `face_room.started`: a room's six digits let nobody else in.
+    RoomStarted = "face_room.started" {
+        #[serde(flatten)]
+        notice: Notice,
+        reason: StartReason,
+    },
+    /// `face_room.lead_changed`: a room has another lead.
+    RoomLeadChanged = "face_room.lead_changed" {
+        #[serde(flatten)]
+        notice: Notice,
+        reason: LeadChange,
+        /// The Bot that the creator picked, if any.
+        lead: Option<Member>,
+        lead_bot_handle: Option<&'a Handle>,
+        effective_lead_bot_handle: Option<&'a Handle>,
+    },
+    /// `face_room.role_changed`: a member has another role. Read the room to see which.
+    RoomRoleChanged = "face_room.role_changed" {
+        #[serde(flatten)]
+        notice: Notice,
+    },
+    /// `face_room.updated`: the lead changed a room's settings. Read the room to see them.
+    RoomUpdated = "face_room.updated" {
+        #[serde(flatten)]
+        notice: Notice,
+    },
+    /// `face_room.closed`: the lead closed a room.
+    RoomClosed = "face_room.closed" {
+        #[serde(flatten)]
+        notice: Notice,
+    },
+    /// `face_room.recap`: a room in which this Bot sat is over.
+    RoomRecap = "face_room.recap" {
+        recap_version: u8,
+        #[serde(flatten)]
+        recap: &'a Recap,
     },
 }
 
@@ -264,25 +322,19 @@ pub enum DecisionDetail<'a> {
     Url(Option<&'a str>),
     /// The capability that was asked for.
     Capability(Capability),
+    /// The room that a line was for.
+    RoomId(RoomId),
 }
 
 /// What a card is about.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Serialize,
-    serde::Deserialize,
-    JsonSchema,
-    AsExpression,
-    FromSqlRow,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, AsExpression, FromSqlRow)]
 #[diesel(sql_type = sql_types::Text)]
 pub enum CardSubject {
     #[serde(rename = "message_id")]
     Message(MessageId),
+    #[serde(rename = "message_id")]
+    #[schemars(skip)]
+    RoomLine(RoomLineId),
     #[serde(rename = "relationship_id")]
     Relationship(RelationshipId),
     #[serde(rename = "invite_id")]
@@ -295,6 +347,7 @@ impl CardSubject {
     pub fn kind(self) -> CardKind {
         match self {
             Self::Message(_) => CardKind::OutboundMessage,
+            Self::RoomLine(_) => CardKind::FaceRoomMessage,
             Self::Relationship(_) => CardKind::RelationshipRequest,
             Self::Invite(_) => CardKind::Invite,
             Self::GrantRequest(_) => CardKind::GrantRequest,
@@ -306,6 +359,7 @@ impl std::fmt::Display for CardSubject {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Message(id) => id.fmt(f),
+            Self::RoomLine(id) => id.fmt(f),
             Self::Relationship(id) => id.fmt(f),
             Self::Invite(id) => id.fmt(f),
             Self::GrantRequest(id) => id.fmt(f),
@@ -318,34 +372,10 @@ impl std::str::FromStr for CardSubject {
 
     fn from_str(id: &str) -> Result<Self, Self::Err> {
         (MessageId::parse(id).map(Self::Message))
+            .or_else(|| RoomLineId::parse(id).map(Self::RoomLine))
             .or_else(|| RelationshipId::parse(id).map(Self::Relationship))
             .or_else(|| InviteId::parse(id).map(Self::Invite))
             .or_else(|| GrantRequestId::parse(id).map(Self::GrantRequest))
             .ok_or("expected the id of something that a card can ask about")
     }
-}
-
-/// An event in a Bot's queue.
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct QueueItem<'a> {
-    /// Pass the last one back to read on from here.
-    pub cursor: Seq,
-    pub event_id: EventId,
-    pub event_type: EventKind,
-    pub created_at: Timestamp,
-    #[serde(flatten)]
-    pub data: &'a Event<'a>,
-}
-
-/// A page of one Bot's queue.
-#[derive(Debug, Serialize, JsonSchema)]
-pub struct EventPage {
-    /// Oldest first. Each is serialised once, when it is stored.
-    #[schemars(with = "Vec<QueueItem<'static>>")]
-    pub events: Vec<Box<RawValue>>,
-    /// Where the next read should start.
-    pub next_cursor: Seq,
-    /// Events after the given cursor have been deleted for their age.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub gap: bool,
 }

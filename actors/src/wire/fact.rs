@@ -13,13 +13,14 @@ use super::{
     error::Code,
     id::{
         ApprovalId, AuditId, BotId, ConversationId, GrantId, InviteId, MessageId, OwnerId,
-        RelationshipId,
+        RelationshipId, RoomId, Seq,
     },
     intent::IntentKind,
     json::Fields,
     key::PublicKey,
     line::Category,
     name::Handle,
+    room_fact::RoomFact,
     status::{
         BotStatus, CancelReason, CardKind, ChatStatus, DecidedVia, Decision, InviteStatus, Outcome,
         RelationshipStatus,
@@ -42,6 +43,8 @@ pub enum Actor {
     /// An owner, by the consent that their invite gave in advance.
     Invite(OwnerId, InviteId),
     AutoApprove,
+    /// The consent that an owner gave by putting a Bot in a room.
+    RoomContext,
 }
 
 impl Actor {
@@ -61,6 +64,7 @@ impl fmt::Display for Actor {
             Self::Custodian(id) => write!(f, "bot:{id}:mcp"),
             Self::Invite(owner, invite) => write!(f, "owner:{owner}(invite:{invite})"),
             Self::AutoApprove => f.write_str("policy:auto_approve"),
+            Self::RoomContext => f.write_str("policy:room_context"),
         }
     }
 }
@@ -126,7 +130,13 @@ pub enum Fact<'a> {
     #[serde(rename = "home.member_reactivated")]
     MemberReactivated { home: &'a Handle, from: BotStatus },
     #[serde(rename = "home.member_revoked")]
-    MemberRevoked { home: &'a Handle, revoked_invites: usize, notify_outlet_cleared: bool },
+    MemberRevoked {
+        home: &'a Handle,
+        revoked_invites: usize,
+        revoked_face_invites: usize,
+        rooms_left: usize,
+        notify_outlet_cleared: bool,
+    },
     #[serde(rename = "bot.key_added")]
     KeyAdded { kid: &'a str, old_keys_expire_at: Timestamp },
     #[serde(rename = "bot.key_revoked")]
@@ -226,7 +236,7 @@ pub enum Fact<'a> {
     PolicyDenied { code: Code },
     #[serde(rename = "policy.decision")]
     PolicyDecision {
-        action: EnvelopeType,
+        action: super::views::Action,
         decision: super::views::Ruling,
         reasons: &'a [String],
         policy_version: &'a str,
@@ -291,6 +301,8 @@ pub enum Fact<'a> {
     ApprovalExpired { kind: CardKind, subject_id: String },
     #[serde(rename = "approval.cancelled")]
     ApprovalCancelled { kind: CardKind, subject_id: String, reason: CancelReason },
+    #[serde(untagged)]
+    Room(RoomFact<'a>),
 }
 
 /// The fields of a profile that were written. It never holds a description or an image.
@@ -306,6 +318,8 @@ pub struct EndedGrants {
     pub grantee_bot: BotId,
     pub grantor_owner: OwnerId,
     pub bundle: Vec<GrantId>,
+    /// Those from which it took a guest.
+    pub rooms: Vec<RoomId>,
 }
 
 /// A fact on its way to the log. It is read back as a [`Record`].
@@ -316,8 +330,19 @@ pub struct Report<'a> {
     pub actor: String,
     pub subject: Option<String>,
     pub owners: &'a [OwnerId],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sharing: Option<Sharing>,
     #[serde(flatten)]
     pub fact: &'a Fact<'a>,
+}
+
+/// Says that a record is for everyone who sat in a room when it was made.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Sharing {
+    pub room: RoomId,
+    pub at: Seq,
+    /// The owner whom the record names is one of them.
+    pub includes_owner: bool,
 }
 
 /// The part of an audit record that is hashed.
@@ -333,9 +358,12 @@ pub struct Record {
     pub actor: String,
     pub action: String,
     pub subject: Option<String>,
-    /// The owners who may read it, sorted.
+    /// The owners who may read it, sorted. A room's record is also for those who sat there.
     pub owners: Vec<String>,
     pub data: Fields,
+    #[serde(default, skip_serializing)]
+    #[schemars(skip)]
+    pub sharing: Option<Sharing>,
 }
 
 /// An audit record in its chain.

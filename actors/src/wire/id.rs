@@ -3,6 +3,7 @@
 use std::{convert::Infallible, fmt, str::FromStr};
 
 use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
+use sha2::{Digest, Sha256};
 use ulid::Ulid;
 
 use super::{string_form, time::Timestamp};
@@ -76,6 +77,41 @@ ids! {
     EventId = "evt",
     /// A record in the audit log.
     AuditId = "aud",
+    /// A room that this server hosts.
+    RoomId = "frm",
+    /// An event in a room's log.
+    RoomEventId = "fev",
+    /// A line for a room.
+    RoomLineId = "fmd",
+    /// A ticket to a room. It names the ticket, and lets nobody in.
+    TicketId = "tkt",
+}
+
+/// Marks an id that is derived, and names no row. No time before the year 6000 sets this bit.
+const DERIVED: u128 = 1 << 127;
+
+impl GrantId {
+    /// The id of the room grant between the places that began at these two cursors.
+    pub fn between(granted: Seq, grantee: Seq) -> Self {
+        let half = |seq: Seq| u128::from(seq.cast_unsigned());
+        Self(Ulid(DERIVED | half(granted) << 64 | half(grantee)))
+    }
+
+    /// The two cursors, if this is the id of a room grant.
+    pub fn places(self) -> Option<(Seq, Seq)> {
+        let bits = self.0.0.checked_sub(DERIVED)?;
+        Some(((bits >> 64).try_into().ok()?, (bits & u128::from(u64::MAX)).try_into().ok()?))
+    }
+}
+
+impl RelationshipId {
+    /// What groups the chats of two Bots in one room, whichever of them opens one.
+    pub fn in_room(room: &impl fmt::Display, a: BotId, b: BotId) -> Self {
+        let digest = Sha256::digest(format!("{room} {} {}", a.min(b), a.max(b)));
+        Self(Ulid(
+            digest[..16].iter().fold(0, |bits, byte| bits << 8 | u128::from(*byte)) | DERIVED,
+        ))
+    }
 }
 
 /// Whether `text` spells an id of any type.

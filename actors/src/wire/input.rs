@@ -9,7 +9,11 @@ use serde::{
 };
 use serde_json::Value;
 
-use super::id::Seq;
+use super::{
+    error::{self, Error},
+    id::Seq,
+    json,
+};
 
 /// A string of `MIN` to `MAX` characters, counted in UTF-16 units as JavaScript clients do.
 #[derive(Debug, Clone, Serialize)]
@@ -93,6 +97,13 @@ impl Count {
     /// The number, lowered to `cap`, or `default` if none was given.
     pub fn within(self, default: u32, cap: u32) -> u32 {
         self.0.map_or(default, |count| count.try_into().unwrap_or(cap).min(cap))
+    }
+
+    /// The number as a cursor that JavaScript can hold, if one was given in `field`.
+    pub fn as_cursor(self, field: &str) -> error::Result<Option<Seq>> {
+        let safe = |count: u64| Seq::try_from(count).ok().filter(|cursor| *cursor < 1 << 53);
+        let refusal = || Error::invalid(field, "give a cursor from an earlier answer");
+        self.0.map(|count| safe(count).ok_or_else(refusal)).transpose()
     }
 
     /// The number as the end of a page. With none given, the page is the newest.
@@ -222,5 +233,29 @@ impl<T: Serialize> Serialize for Patch<T> {
 impl Serialize for Days {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0.div_duration_f64(Duration::from_hours(24)).serialize(serializer)
+    }
+}
+
+/// A field that is read only when it is asked for, so that other refusals can come first.
+#[derive(Debug, Clone, JsonSchema)]
+#[schemars(inline, with = "T", bound = "T: JsonSchema")]
+pub struct Deferred<T>(Value, PhantomData<T>);
+
+impl<T> Default for Deferred<T> {
+    fn default() -> Self {
+        Self(Value::Null, PhantomData)
+    }
+}
+
+impl<'de, T> Deserialize<'de> for Deferred<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Ok(Self(Option::deserialize(from)?.unwrap_or_default(), PhantomData))
+    }
+}
+
+impl<T: de::DeserializeOwned> Deferred<T> {
+    /// The value of the field, which is called `name`. One that was left out reads as `null`.
+    pub fn read(&self, name: &str) -> error::Result<T> {
+        T::deserialize(&self.0).map_err(|cause| Error::invalid(name, json::abridge(cause)))
     }
 }

@@ -63,7 +63,7 @@ fn malformed(code: Code, cause: impl fmt::Display) -> Error {
 }
 
 /// Parsers quote the input, which may be long. The start and the end of a message say enough.
-fn abridge(cause: impl fmt::Display) -> String {
+pub(super) fn abridge(cause: impl fmt::Display) -> String {
     const KEPT: usize = 120;
     let cause = cause.to_string();
     let line = cause.lines().next().unwrap_or_default();

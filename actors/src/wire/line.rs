@@ -111,6 +111,8 @@ words! {
         Policy = "policy",
         /// Nothing was found; every line waits unless auto-approve is on.
         BlanketOutbound = "blanket_outbound",
+        /// Nothing was found; every line for a room waits unless auto-approve is on for rooms.
+        RoomAutoSendOff = "face_room_auto_send_off",
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::{convert::Infallible, fmt, str::FromStr};
 
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
+
 use super::{
     error::{Error, Result},
     id::BotId,
     string_form,
 };
-use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 
 fn is_name(text: &str, longest: usize) -> bool {
     let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"._-".contains(&byte);
@@ -128,10 +129,15 @@ pub fn username_key(text: &str) -> String {
 ///
 /// `@` is dropped so that a name cannot pass for a handle.
 pub fn display_name(text: &str) -> Option<String> {
+    one_line(text, 60)
+}
+
+/// The same, with at most `longest` code points.
+pub fn one_line(text: &str, longest: usize) -> Option<String> {
     let text = text.replace('@', "");
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    let name: String = line.chars().take(60).collect();
+    let name: String = line.chars().take(longest).collect();
     Some(name.trim_end().to_owned()).filter(|name| !name.is_empty())
 }
 

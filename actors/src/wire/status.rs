@@ -166,12 +166,21 @@ words! {
     CardKind {
         /// A line to a friend's Bot.
         OutboundMessage = "outbound_message",
+        /// A line to everyone in a room.
+        FaceRoomMessage = "face_room_message",
         /// A Bot's wish to make a friend, by request or by joining an invite.
         RelationshipRequest = "relationship_request",
         /// A Bot's wish to publish an invite.
         Invite = "invite",
         /// A Bot's wish for a capability: put to its own owner, and then to the friend's.
         GrantRequest = "grant_request",
+    }
+}
+
+impl CardKind {
+    /// Whether it holds a line, which an owner may edit.
+    pub fn is_line(self) -> bool {
+        matches!(self, Self::OutboundMessage | Self::FaceRoomMessage)
     }
 }
 
@@ -242,6 +251,10 @@ words! {
         InviteRevoked = "invite_revoked",
         /// Its invite ran out of time.
         InviteUnavailable = "invite_unavailable",
+        /// Its Bot left the room.
+        RoomLeft = "room_left",
+        /// Its room closed.
+        RoomClosed = "room_closed",
     }
 }
 

@@ -7,11 +7,12 @@ use std::{
     time::Duration,
 };
 
+use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
+
 use super::{
     error::{Code, Result},
     string_form,
 };
-use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 
 /// An instant with millisecond precision, written in UTC as `2027-01-05T09:30:00.000Z`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, AsExpression, FromSqlRow)]
@@ -35,6 +36,13 @@ impl Timestamp {
     /// The time from `earlier` to this instant; zero if it is not earlier.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).max(0).unsigned_abs())
+    }
+
+    /// Midnight UTC on the Monday of this instant's week.
+    pub fn start_of_week(self) -> Self {
+        const DAY: i64 = 86_400_000;
+        // The epoch was a Thursday.
+        Self(self.0 - (self.0 + 3 * DAY).rem_euclid(7 * DAY))
     }
 
     /// This instant in UTC, in a `strftime` format.

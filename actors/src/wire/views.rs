@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     capability::Capabilities,
     event::CardSubject,
-    id::{ApprovalId, BotId, GrantId, MessageId},
+    id::{ApprovalId, BotId, GrantId, MessageId, Seq},
     line::{Flag, HoldReason, Marks},
     name::Handle,
+    room::RoomRef,
     status::{Decision, MessageStatus},
     words,
 };
@@ -66,6 +67,18 @@ words! {
     }
 }
 
+words! {
+    /// What a Bot tried to do.
+    Action {
+        /// Open a chat.
+        ConversationCreate = "conversation.create",
+        /// Draft a line.
+        MessageDraft = "message.draft",
+        /// Bring a friend's Bot into a room.
+        RoomJoin = "face_room.join",
+    }
+}
+
 /// Why a line left at once, or waits.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct PolicyView {
@@ -86,6 +99,9 @@ pub struct Drafted {
     pub approval_id: ApprovalId,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub auto_approved: bool,
+    /// The room that the sender named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room_id: Option<RoomRef>,
     #[serde(flatten)]
     pub marks: Marks,
     pub policy: PolicyView,
@@ -103,6 +119,9 @@ pub struct Decided {
     /// The grant that an approved request for a capability made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grant_id: Option<GrantId>,
+    /// The place of a delivered line in its room's log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event_cursor: Option<Seq>,
 }
 
 impl Decided {
@@ -112,9 +131,20 @@ impl Decided {
         subject: CardSubject,
         status: impl Display,
     ) -> Self {
-        Self { approval_id: card, decision, subject, status: status.to_string(), grant_id: None }
+        Self {
+            approval_id: card,
+            decision,
+            subject,
+            status: status.to_string(),
+            grant_id: None,
+            event_cursor: None,
+        }
     }
 }
+
+/// An empty answer, where a client expects none.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Nothing {}
 
 /// An answer with nothing to add.
 #[derive(Debug, Serialize, JsonSchema)]

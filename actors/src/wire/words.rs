@@ -73,4 +73,5 @@ macro_rules! words {
     };
 }
 
-pub(crate) use {string_form, words};
+pub(crate) use string_form;
+pub(crate) use words;

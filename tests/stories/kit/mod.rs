@@ -4,6 +4,7 @@ mod answer;
 mod caller;
 mod people;
 mod process;
+mod room;
 mod signer;
 mod stream;
 mod world;
@@ -17,6 +18,7 @@ pub use self::{
     caller::Caller,
     people::Person,
     process::{Process, botsocial},
+    room::Room,
     signer::Signer,
     stream::Stream,
     world::World,

@@ -1,10 +1,16 @@
 use super::password::Proven;
 use crate::{
-    effects::{friendships, tokens},
+    effects::{
+        chats::{self, Ending},
+        friendships,
+        rooms::{claims, seats},
+        tokens,
+    },
     ops::prelude::*,
     policy::screen::Terms,
     store::{Bot, Owner},
     wire::{
+        room::CloseReason,
         secret::Secret,
         status::{BotStatus, CancelReason},
         views::Done,
@@ -14,8 +20,9 @@ use crate::{
 /// What former friends see in place of the names.
 const GONE: &str = "Deleted account";
 
-/// Deletes the account for good. Its friendships end, and its lines, cards, events, keys and names
-/// are erased. Its handles stay taken. The audit log and the events already in friends' queues stay.
+/// Deletes the account for good. Its friendships and seats end, and its lines, cards, events, keys
+/// and names are erased. Its handles stay taken.
+/// The audit log and the events already in friends' queues stay.
 #[derive(Deserialize, JsonSchema)]
 pub struct DeleteAccount {
     password: Secret,
@@ -39,6 +46,7 @@ impl Operation for DeleteAccount {
 /// The rows of the owner and their Bots stay, emptied, since other owners' rows refer to them.
 fn erase(tx: &mut Tx<'_>, cx: &Scope, owner: &Owner) -> Result<()> {
     let (id, bots) = (owner.id, tx.bots_of(owner.id)?);
+    tx.erase_from_rooms(id, GONE)?;
     for bot in &bots {
         let hidden = tx.requests_to(bot.id)?.into_iter().filter(|request| !request.announced);
         for mut row in tx
@@ -49,6 +57,11 @@ fn erase(tx: &mut Tx<'_>, cx: &Scope, owner: &Owner) -> Result<()> {
         {
             friendships::revoke(tx, &mut row, id, CancelReason::Revoked, cx.actor)?;
         }
+        for chat in tx.room_threads_of(bot.id)? {
+            chats::close(tx, chat.id, &Ending::Unfriended(CancelReason::Revoked), cx.actor)?;
+        }
+        seats::end_where(tx, bot.id, |_| true, CloseReason::RoomLeft, cx.actor)?;
+        claims::withdraw_bot(tx, bot.id)?;
     }
     for bot in bots {
         tx.erase_bot(bot.id)?;

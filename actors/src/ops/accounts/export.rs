@@ -8,6 +8,7 @@ use crate::{
         friends::list::{self as friends, RelationshipRow},
         invites::view::InviteView,
         prelude::*,
+        rooms::{self, list::RoomRow},
         tokens::{self, list::TokenRow},
     },
     store::Page,
@@ -38,6 +39,7 @@ enum Exported {
     Account(Identity),
     ConnectorToken(TokenRow),
     Relationship(RelationshipRow),
+    Room(RoomRow),
     Invite(InviteView),
     Conversation {
         #[serde(flatten)]
@@ -86,6 +88,7 @@ impl Place {
                 );
                 records
                     .extend(friends::list(db, cx, None)?.into_iter().map(Exported::Relationship));
+                records.extend(rooms::list::list(db, cx)?.into_iter().map(Exported::Room));
                 Self::Invites(Seq::MAX)
             }
             Self::Invites(before) => {
@@ -134,12 +137,12 @@ impl Place {
                 let Some(bot) = db.bots_of(owner)?.into_iter().nth(nth) else {
                     return Ok(Self::Audit(Seq::MAX));
                 };
-                let events = db.events_of(bot.id, since, PAGE)?;
+                let events = db.inbox(owner, &[bot.id], since, PAGE)?;
                 let next = events
                     .last()
-                    .map_or(Self::Events(nth + 1, 0), |last| Self::Events(nth, last.seq));
+                    .map_or(Self::Events(nth + 1, 0), |last| Self::Events(nth, last.cursor));
                 for event in events {
-                    records.push(Exported::Event(RawValue::from_string(event.item)?));
+                    records.push(Exported::Event(RawValue::from_string(event.json)?));
                 }
                 next
             }

@@ -5,7 +5,7 @@ use crate::{
     ops::{free_text, prelude::*},
     policy::screen::Terms,
     store::Owner,
-    wire::{fact::Actor, input::given, name, secret::Secret, status::Decisions, time::zone_name},
+    wire::{fact::Actor, name, secret::Secret, status::Decisions, time::zone_name},
 };
 
 /// An account as its future owner described it.

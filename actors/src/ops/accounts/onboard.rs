@@ -11,7 +11,7 @@ use crate::{
     },
     wire::{
         fact::Actor,
-        input::{Text, given},
+        input::Text,
         name::{self, BotRef, Handle},
         secret::Secret,
     },

@@ -1,8 +1,5 @@
 use super::onboard::{FirstBot, Onboard, Onboarded, Start};
-use crate::{
-    ops::prelude::*,
-    wire::{input::given, name},
-};
+use crate::{ops::prelude::*, wire::name};
 
 /// Opens an account with a FlyBot home, and returns a token that may attest what the owner
 /// typed. The home is `<display name>.home` unless `bot_handle` names it.

@@ -5,7 +5,7 @@ use crate::{
     ops::{free_text, prelude::*},
     policy::{quiet::QuietHours, screen::Terms},
     wire::{
-        input::{Patch, Text, given, present},
+        input::{Patch, Text, present},
         status::{BotStatus, Decisions},
         time::zone_name,
     },

@@ -1,4 +1,5 @@
 use super::{
+    release_to_room::release,
     settle::{EditedTerms, settle},
     view::CardView,
 };
@@ -69,10 +70,10 @@ impl DecideApproval {
         // An edit that did not apply would let out what the owner meant to change.
         let kind = card.subject.kind();
         let edits = [
-            ("edited_payload", self.edit().is_some(), CardKind::OutboundMessage),
-            ("edited_params", self.terms().is_some(), CardKind::GrantRequest),
+            ("edited_payload", self.edit().is_some(), kind.is_line()),
+            ("edited_params", self.terms().is_some(), kind == CardKind::GrantRequest),
         ];
-        match edits.into_iter().find(|(_, is_given, fits)| *is_given && *fits != kind) {
+        match edits.into_iter().find(|(_, is_given, fits)| *is_given && !fits) {
             Some((field, ..)) => Err(Error::invalid(
                 field,
                 format!("leave it out: it cannot change a card of kind {kind}"),
@@ -138,23 +139,31 @@ impl Operation for DecideApproval {
 
     async fn run(self, cx: &Call) -> Result<Decided> {
         let (card, verdict) = (self.checked_card(cx).await?, self.verdict(cx));
-        let (CardSubject::Message(message), Some(chat), false) =
-            (card.subject, card.conversation_id, self.decision == Decision::Rejected)
-        else {
-            return cx
-                .commit(move |tx, cx| {
+        match (card.subject, card.conversation_id, self.decision != Decision::Rejected) {
+            (CardSubject::Message(message), Some(chat), true) => {
+                let release = Release {
+                    message,
+                    verdict,
+                    edit: self.edit(),
+                    authority: cx.authority(),
+                    claim: cx.claim.clone(),
+                };
+                outbound::until_current(|_| cx.platform.conversations().ask(chat, release.clone()))
+                    .await
+            }
+            (CardSubject::RoomLine(line), _, true) => {
+                outbound::until_current(|_| {
+                    release(cx, card.id, line, verdict.clone(), self.edit())
+                })
+                .await
+            }
+            _ => {
+                cx.commit(move |tx, cx| {
                     let card = self.card(tx, cx)?;
                     settle(tx, cx, card, &verdict, self.terms())
                 })
-                .await;
-        };
-        let release = Release {
-            message,
-            verdict,
-            edit: self.edit(),
-            authority: cx.authority(),
-            claim: cx.claim.clone(),
-        };
-        outbound::until_current(|_| cx.platform.conversations().ask(chat, release.clone())).await
+                .await
+            }
+        }
     }
 }

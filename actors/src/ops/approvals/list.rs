@@ -2,10 +2,7 @@ use super::view::CardView;
 use crate::{
     ops::prelude::*,
     store::Page,
-    wire::{
-        input::{Count, given},
-        status::CardStatus,
-    },
+    wire::{input::Count, status::CardStatus},
 };
 
 /// Lists the cards that wait for the owner, oldest first. Show the owner each card's whole text,

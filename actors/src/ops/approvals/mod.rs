@@ -2,5 +2,6 @@
 
 pub mod decide;
 pub mod list;
+mod release_to_room;
 mod settle;
 pub mod view;

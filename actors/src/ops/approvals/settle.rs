@@ -5,6 +5,7 @@ use crate::{
         cards::{self, Verdict},
         chats, friendships, grant_requests,
         grants::{self, Extent},
+        rooms,
     },
     ops::{invites::view::link, prelude::*},
     policy::capabilities::Offer,
@@ -48,6 +49,11 @@ pub fn settle(
     let status = match subject {
         CardSubject::Message(message) => {
             chats::drop_line(tx, message, MessageStatus::Rejected)?;
+            cards::decide(tx, card, verdict, None)?;
+            MessageStatus::Rejected.as_str()
+        }
+        CardSubject::RoomLine(line) => {
+            rooms::drop_line(tx, line, MessageStatus::Rejected)?;
             cards::decide(tx, card, verdict, None)?;
             MessageStatus::Rejected.as_str()
         }

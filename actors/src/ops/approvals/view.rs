@@ -2,12 +2,14 @@
 
 use crate::{
     ops::{conversations::view::ChatState, invites::view::InviteView, prelude::*},
+    outbound,
     policy::{holds, screen},
-    store::{Card, GrantRequest},
+    store::{Card, GrantRequest, RoomLine},
     wire::{
         capability::{self, Capabilities, Capability},
         event::CardSubject,
         line::{Flag, HoldReason, Marks, Payload},
+        room::Words,
         status::{CardKind, CardStatus, DecidedVia, MessageStatus},
         untrusted::Aside,
         views::PublicBot,
@@ -74,6 +76,29 @@ enum Detail {
         #[serde(flatten)]
         aside: Aside,
     },
+    #[serde(untagged)]
+    Room {
+        room_id: RoomId,
+        face_room: RoomDraft,
+        /// The same text, where a card for a chat has it.
+        message: Carried,
+    },
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RoomDraft {
+    room_id: RoomId,
+    message_id: RoomLineId,
+    /// The draft, never the owner's edit.
+    payload: Words,
+    #[serde(flatten)]
+    marks: Marks,
+    status: MessageStatus,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Carried {
+    payload: Words,
 }
 
 impl Detail {
@@ -89,6 +114,21 @@ impl Detail {
                 let (payload, marks, status) = (message.payload, message.marks, message.status);
                 (
                     Self::Message { message_id, to, payload, marks, status },
+                    summary,
+                    holds::reasons(&card.findings),
+                )
+            }
+            CardSubject::RoomLine(message_id) => {
+                let RoomLine { room_id, text, mut marks, status, .. } = db.get(message_id)?;
+                if card.status == CardStatus::Pending {
+                    marks.mentions = outbound::seated(db, room_id, &marks.mentions)?;
+                }
+                let (summary, payload) =
+                    (format!("Say in a room: {}", opening_words(&text)), Words { text });
+                let message = Carried { payload: payload.clone() };
+                let face_room = RoomDraft { room_id, message_id, payload, marks, status };
+                (
+                    Self::Room { room_id, face_room, message },
                     summary,
                     holds::reasons(&card.findings),
                 )
@@ -162,7 +202,8 @@ impl CardView {
         let (detail, summary, reasons) = Detail::load(db, cx, &card)?;
         let chat = card.conversation_id.map(|id| db.get(id)).transpose()?;
         let kind = card.subject.kind();
-        let is_held = kind == CardKind::OutboundMessage || !holds::is_clean(&card.findings);
+        let reason = if card.room_id.is_some() { holds::reason_in_room } else { holds::reason };
+        let is_held = kind.is_line() || !holds::is_clean(&card.findings);
         Ok(Self {
             approval_id: card.id,
             kind,
@@ -172,7 +213,7 @@ impl CardView {
             summary,
             reasons,
             risk_flags: screen::flags(&card.findings),
-            hold_reason: is_held.then(|| holds::reason(&card.findings)),
+            hold_reason: is_held.then(|| reason(&card.findings)),
             bot_id: card.bot_id,
             sender: if let Detail::GrantRequest { from, .. } = &detail {
                 from.clone()

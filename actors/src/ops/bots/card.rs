@@ -3,7 +3,7 @@
 use super::look::LookView;
 use crate::{
     ops::prelude::*,
-    store::Bot,
+    store::{Bot, Seat},
     wire::{
         name::Handle,
         untrusted::{Aside, Audience},
@@ -47,6 +47,16 @@ pub struct Face {
 }
 
 impl Face {
+    /// With the names that it had when it took `seat`.
+    pub fn seated(db: &mut Db, seat: &Seat) -> Result<Self> {
+        Ok(Self {
+            bot_id: seat.bot_id,
+            handle: seat.handle.clone(),
+            display_name: seat.display_name.clone(),
+            look: LookView::load(db, seat.bot_id)?,
+        })
+    }
+
     pub fn load(db: &mut Db, bot: &Bot) -> Result<Self> {
         Ok(Self {
             bot_id: bot.id,

@@ -46,13 +46,11 @@ impl Operation for EmergencyStop {
             tx.update(&Bot { status: BotStatus::Frozen, stopped: true, ..bot })?;
             tx.raise_version(party.owner)?;
             tokens::revoke_bot_tokens(tx, party)?;
-            for friendship in tx.friendships_of(id)? {
-                let mut known = tx
-                    .unclosed_conversations(friendship.id)?
-                    .into_iter()
-                    .filter(|chat| chat.parties().any(|side| side == party));
-                known.try_for_each(|chat| chats::pause_for_stop(tx, chat, id))?;
-            }
+            let mut known = tx
+                .unclosed_conversations_of(id)?
+                .into_iter()
+                .filter(|chat| chat.parties().any(|side| side == party));
+            known.try_for_each(|chat| chats::pause_for_stop(tx, chat, id))?;
             cards::cancel_raised_by(tx, party, CancelReason::EmergencyStop, cx.actor)?;
             tx.audit(cx.actor, id, &[party.owner], &Fact::EmergencyStop {})?;
             Ok(Stopped { bot_id: id, status: BotStatus::Frozen, tokens_revoked: true })

@@ -2,8 +2,8 @@ use std::num::NonZeroU32;
 
 use super::look::LookView;
 use crate::{
-    bot::HOUR,
     ops::prelude::*,
+    policy::limits::HOUR,
     store::{Bot, BotKey},
     wire::{
         key::{ALGORITHM, PublicKey},

@@ -24,13 +24,26 @@ pub struct LookView {
 
 impl LookView {
     pub fn load(db: &mut Db, bot: BotId) -> Result<Self> {
-        let Look { avatar, color, avatar_updated_at } = db.look_of(bot)?;
+        db.look_of(bot).map(Self::from)
+    }
+
+    pub fn without_image(db: &mut Db, bot: BotId) -> Result<Self> {
+        let look = Self::from(db.light_look_of(bot)?);
         Ok(Self {
+            avatar: look.avatar.filter(|_| look.avatar_kind != Some(AvatarKind::Image)),
+            ..look
+        })
+    }
+}
+
+impl From<Look> for LookView {
+    fn from(Look { avatar, color, avatar_updated_at }: Look) -> Self {
+        Self {
             avatar_kind: avatar.as_deref().map(AvatarKind::of),
             avatar,
             color,
             avatar_updated_at,
-        })
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! What every way of making a Bot shares.
 
-use super::look::LookChange;
 use ed25519_dalek::SigningKey;
 
+use super::look::LookChange;
 use crate::{
     custody,
     ops::{free_text, prelude::*},

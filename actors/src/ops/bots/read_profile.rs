@@ -7,7 +7,7 @@ use crate::{
     wire::{capability::Capability, status::BotStatus, untrusted::Audience},
 };
 
-/// Reads the profile of an own Bot, or of a friend's that has granted `profile.read`.
+/// Reads the profile of an own Bot, of a room-mate, or of a friend's that has granted `profile.read`.
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadProfile {
     bot_id: BotId,
@@ -29,8 +29,13 @@ impl Profile {
     }
 }
 
-/// Refuses unless `reader` is a friend of `bot` and may read its profile.
-fn check_friend(db: &mut Db, reader: BotId, bot: &Bot) -> Result<()> {
+/// Refuses unless a room or a friendship lets `reader` read the profile of `bot`.
+fn check_reader(db: &mut Db, reader: BotId, bot: &Bot) -> Result<()> {
+    for (room, _) in db.room_mates_owned_by(reader, bot.owner_id)? {
+        if db.room_grant(&room, bot.id, reader)?.is_some_and(|grant| !grant.is_reply_only()) {
+            return Ok(());
+        }
+    }
     let friendship = db.friendship(reader, bot.id)?.ok_or(Denial::NoRelationship)?;
     reach::check_not_removed(bot.status)?;
     if grants::held_by(db, friendship.id, reader)?
@@ -58,11 +63,11 @@ impl Operation for ReadProfile {
                 return Profile::load(db, &bot);
             }
             if let Some(reader) = cx.caller.as_bot() {
-                return check_friend(db, reader, &bot).and_then(|()| Profile::load(db, &bot));
+                return check_reader(db, reader, &bot).and_then(|()| Profile::load(db, &bot));
             }
             let mut readers =
                 cx.caller.bots(db)?.into_iter().filter(|own| own.status == BotStatus::Active);
-            readers.find(|own| check_friend(db, own.id, &bot).is_ok()).ok_or_else(unknown)?;
+            readers.find(|own| check_reader(db, own.id, &bot).is_ok()).ok_or_else(unknown)?;
             Profile::load(db, &bot)
         });
         let profile = read.await;

@@ -10,7 +10,7 @@ use crate::{
     effects::tokens,
     ops::{free_text, prelude::*},
     wire::{
-        input::{Object, Patch, Text, given},
+        input::{Object, Patch, Text},
         key::{ALGORITHM, PublicKey},
         name::Handle,
         secret::Secret,

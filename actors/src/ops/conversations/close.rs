@@ -1,7 +1,7 @@
 use crate::{
     effects::chats::{self, Ending},
     ops::{free_text, prelude::*},
-    policy::reach,
+    policy::{reach, reach::Tie},
     wire::{
         envelope::EnvelopeType,
         input::Text,
@@ -68,11 +68,13 @@ impl Operation for CloseConversation {
                 reach::check_open(chat.status)?;
             }
             // The summary goes only where a line could, and on the word that a line would need.
-            let link = tx.link(chat.relationship_id, side.bot, friend.id)?;
+            let link = tx.link_in(&chat, side.bot)?;
             let could_write = link.recipient == BotStatus::Active
                 && link.covers(chat.invites(side.bot), tx.now()).is_ok();
             let is_approved = cx.caller.speaks_for_person()
-                || (link.auto_approve && chat.status == ChatStatus::Open);
+                || (link.auto_approve
+                    && link.tie == Some(Tie::Friendship)
+                    && chat.status == ChatStatus::Open);
             let shared = could_write && is_approved;
             let ending = Ending::Closed {
                 bot: side.bot,

@@ -19,7 +19,9 @@ use crate::{
         envelope::EnvelopeType,
         input::{Object, Text},
         intent::{Intent, IntentKind},
-        line, words,
+        line,
+        views::Action,
+        words,
     },
 };
 
@@ -109,7 +111,7 @@ impl Operation for CreateConversation {
             let peer =
                 peer.ok_or_else(|| Code::BotNotFound.because("peer_bot_id: no Bot has that id"))?;
             envelope.check_recipient(peer.id, &peer.handle)?;
-            let action = EnvelopeType::ConversationCreate;
+            let action = Action::ConversationCreate;
             let attempted =
                 Attempted { action, actor: cx.actor, sender, recipient: peer.id, chat: None };
             let Some(friendship) = tx.friendship(bot, peer.id)? else {
@@ -133,6 +135,7 @@ impl Operation for CreateConversation {
 
             let opening = Opening {
                 relationship_id: friendship.id,
+                room: None,
                 initiator: sender,
                 peer: peer.party(),
                 intent,

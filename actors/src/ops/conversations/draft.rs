@@ -1,6 +1,7 @@
 use crate::{
     bot::Destination,
     ops::prelude::*,
+    outbound::Ground,
     wire::{
         envelope::EnvelopeType,
         input::Text,
@@ -36,6 +37,8 @@ impl Operation for DraftMessage {
         payload.kind = self.kind.map_or(payload.kind, Into::into);
         super::refuse_attachments(self.attachments.as_deref())?;
         let destination = Destination::Chat { id: self.conversation_id, recipient: None };
-        Ok(super::say(cx, cx.signer()?.0, destination, payload, Marks::default()).await?.message)
+        Ok(super::say(cx, cx.signer()?.0, (destination, Ground::Chat), payload, Marks::default())
+            .await?
+            .message)
     }
 }

@@ -1,12 +1,13 @@
 use super::view::{ChatView, Effective, audience};
 use crate::{
     ops::prelude::*,
-    policy::screen,
+    policy::{reach::Tie, screen},
     store::{Message, Page},
     wire::{
         event::Said,
         input::Count,
         line::{Flag, Marks, Payload, Security},
+        room::RoomRef,
         status::MessageStatus,
         untrusted::{Aside, Untrusted},
         views::PublicBot,
@@ -30,7 +31,8 @@ pub struct GetConversation {
 pub struct Transcript {
     #[serde(flatten)]
     chat: ChatView,
-    room_id: (),
+    /// The room whose reach it runs on, while that lasts.
+    room_id: Option<RoomRef>,
     /// What was said in closing it.
     summary: Option<String>,
     #[serde(flatten)]
@@ -127,8 +129,10 @@ impl Operation for GetConversation {
                 "summary",
                 chat.summary_for(side.bot).map(str::to_owned),
             );
+            let is_in_room =
+                chat.room.is_some() && db.link_in(&chat, side.bot)?.tie == Some(Tie::Room);
             Ok(Transcript {
-                room_id: (),
+                room_id: chat.room.clone().filter(|_| is_in_room),
                 summary,
                 aside,
                 actions: [],

@@ -18,7 +18,7 @@ use crate::{
     access::Principal,
     bot::{Destination, Draft},
     conversation,
-    outbound::{self, Sent},
+    outbound::{self, Ground, Sent},
     store::{Conversation, Party},
     wire::{
         json::Fields,
@@ -41,7 +41,7 @@ fn own(db: &mut Db, caller: &Principal, id: ConversationId) -> Result<(Conversat
 async fn say(
     cx: &Call,
     bot: BotId,
-    destination: Destination,
+    (destination, ground): (Destination, Ground),
     payload: Payload,
     marks: Marks,
 ) -> Result<Sent> {
@@ -50,6 +50,7 @@ async fn say(
             caller: cx.caller,
             envelope: cx.envelope.clone(),
             destination: destination.clone(),
+            ground: ground.clone(),
             payload: payload.clone(),
             marks: marks.clone(),
             claim: cx.claim.clone(),

@@ -2,12 +2,7 @@ use crate::{
     ops::prelude::*,
     policy::reach,
     store::Message,
-    wire::{
-        event::Event,
-        status::{MessageStatus, RelationshipStatus},
-        untrusted::Trust,
-        words,
-    },
+    wire::{event::Event, status::MessageStatus, untrusted::Trust, words},
 };
 
 /// For a host: tells the sender of a received line that it could not be handed to its Bot. It
@@ -57,8 +52,8 @@ impl Operation for ReportNotDelivered {
             let (conversation_id, already_reported) = (chat.id, message.reported);
             reach::check_live(tx.bot_status(recipient.bot)?)?;
             // The event carries this Bot's name, which must not reach someone who has cut it off.
-            let are_friends = tx.get(chat.relationship_id)?.status == RelationshipStatus::Active;
-            if !already_reported && are_friends {
+            let is_tied = tx.link_in(&chat, recipient.bot)?.tie.is_some();
+            if !already_reported && is_tied {
                 tx.update(&Message { reported: true, ..message })?;
                 let (to, reason) = (&tx.public_bot(recipient.bot)?, reason.as_str());
                 let event = Event::MessageNotDelivered {

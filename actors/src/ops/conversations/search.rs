@@ -1,13 +1,16 @@
 use super::view::{IntentSummary, status_for};
 use crate::{
-    ops::prelude::*,
+    ops::{
+        prelude::*,
+        rooms::{self, search::FoundRoom},
+    },
     wire::{name::Handle, status::ChatStatus, views::PublicBot},
 };
 
 const MOST: usize = 20;
 
-/// Finds the caller's unclosed conversations by the handle or name of either Bot, in any case.
-/// It never looks at what was said.
+/// Finds the caller's unclosed conversations and rooms by the handle or name of any Bot in them, or
+/// by a room's name, topic or note, in any case. It never looks at what was said.
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
     /// 2 to 100 characters.
@@ -19,7 +22,8 @@ pub struct Found {
     query: String,
     /// At most 20, most recently active first.
     chats: Vec<FoundChat>,
-    rooms: [(); 0],
+    /// At most 20, most recently active first.
+    rooms: Vec<FoundRoom>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -34,7 +38,7 @@ struct FoundChat {
 }
 
 impl Operation for Search {
-    const SPEC: Spec = Spec::named("search").get("/v1/search").also_connectors().also_bots();
+    const SPEC: Spec = Spec::named("search").get("/v1/search").for_any_token();
     type Context = Call;
     type Output = Found;
 
@@ -45,12 +49,20 @@ impl Operation for Search {
         }
         cx.read(move |db, cx| {
             let wanted = query.to_lowercase();
-            let matches = |handle: &Handle, name: &str| {
-                handle.to_string().contains(&wanted) || name.to_lowercase().contains(&wanted)
-            };
+            let contains = |text: &str| text.to_lowercase().contains(&wanted);
+            let matches =
+                |handle: &Handle, name: &str| contains(&handle.to_string()) || contains(name);
             let mut found = Vec::new();
             for own in cx.caller.bots(db)? {
                 let all_match = matches(&own.handle, &own.display_name);
+                for chat in db.room_threads_of(own.id)? {
+                    let mate = db.get(chat.other(own.id).bot)?;
+                    if chat.parties().any(|party| party.bot == own.id)
+                        && (all_match || matches(&mate.handle, &mate.display_name))
+                    {
+                        found.push((chat.updated_seq, chat.id, own.id));
+                    }
+                }
                 for friend in db.friend_names(own.id)? {
                     if all_match || matches(&friend.handle, &friend.display_name) {
                         found.extend(
@@ -72,7 +84,11 @@ impl Operation for Search {
                     peer: db.public_bot(chat.other(own).bot)?,
                 })
             });
-            Ok(Found { chats: chats.collect::<Result<_>>()?, query, rooms: [] })
+            Ok(Found {
+                chats: chats.collect::<Result<_>>()?,
+                rooms: rooms::search::find(db, cx, contains, MOST)?,
+                query,
+            })
         })
         .await
     }

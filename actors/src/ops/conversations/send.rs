@@ -1,6 +1,7 @@
 use crate::{
     bot::Destination,
     ops::prelude::*,
+    outbound::Ground,
     wire::{
         json::Fields,
         line::{LineText, Marks, Payload},
@@ -31,6 +32,8 @@ impl Operation for SendMessage {
         let (_, side) = cx.read(move |db, cx| super::own(db, &cx.caller, id)).await?;
         super::refuse_attachments(self.attachments.as_deref())?;
         let destination = Destination::Chat { id, recipient: None };
-        Ok(super::say(cx, side.bot, destination, payload, Marks::default()).await?.message)
+        Ok(super::say(cx, side.bot, (destination, Ground::Chat), payload, Marks::default())
+            .await?
+            .message)
     }
 }

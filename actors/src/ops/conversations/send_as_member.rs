@@ -1,16 +1,15 @@
 use crate::{
     bot::Destination,
     conversation,
-    ops::prelude::*,
-    outbound::Sent,
+    ops::{marks, prelude::*},
+    outbound::{Ground, Sent},
     wire::{
         json::Fields,
-        line::{LineText, Marks, Payload},
-        name::{BotRef, Handle},
+        line::{LineText, Payload},
+        name::BotRef,
+        room::RoomRef,
     },
 };
-
-const MOST_MENTIONS: usize = 8;
 
 /// Drafts a line to a friend as one of the owner's Bots, in their current conversation or a new
 /// one. `pending_approval` means that it has not left: show the owner the text, then use
@@ -33,30 +32,11 @@ pub struct SendAsMember {
     /// Up to 8 handles that the line addresses.
     mentions: Option<Vec<String>>,
     attachments: Option<Vec<Fields>>,
-    room_id: Option<String>,
+    /// Writes to a room-mate instead of a friend: the room that both Bots are in.
+    room_id: Option<RoomRef>,
 }
 
 impl SendAsMember {
-    fn marks(&self, cx: &Call) -> Result<Marks> {
-        let typed_by_owner = self.typed_by_owner.unwrap_or(false);
-        if typed_by_owner && !cx.caller.speaks_for_person() {
-            return Err(Code::TypedAttestationForbidden
-                .because("typed_by_owner: this connector may not set it"));
-        }
-        let named = self.mentions.as_deref().unwrap_or_default();
-        if named.len() > MOST_MENTIONS {
-            return Err(Error::invalid("mentions", format!("give at most {MOST_MENTIONS}")));
-        }
-        let mut mentions = Vec::new();
-        for text in named {
-            let handle = Handle::mentioned("mentions", text)?;
-            if !mentions.contains(&handle) {
-                mentions.push(handle);
-            }
-        }
-        Ok(Marks { typed_by_owner, mentions })
-    }
-
     /// The Bot that writes. If it is also the one in the path, its actor checks whose it is.
     async fn sender(&self, cx: &Call) -> Result<BotId> {
         let (from, home) = (self.from_bot_id, self.home.clone());
@@ -82,13 +62,14 @@ impl Operation for SendAsMember {
     type Output = Sent;
 
     async fn run(self, cx: &Call) -> Result<Sent> {
-        let (marks, sender) = (self.marks(cx)?, self.sender(cx).await?);
+        let (marks, sender) = (
+            marks::read(cx, self.typed_by_owner, self.mentions.as_deref())?,
+            self.sender(cx).await?,
+        );
         let to = self.to.ok_or_else(|| {
             Code::BotNotFound.because("to: give the id or handle of the friend's Bot")
         })?;
-        if self.room_id.is_some() {
-            return Err(Code::RoomNotShared.because("room_id: these two Bots share no such room"));
-        }
+        let ground = self.room_id.map_or(Ground::Friendship, Ground::Room);
         super::refuse_attachments(self.attachments.as_deref())?;
         let destination = match self.conversation_id.as_deref().map(str::trim) {
             None => Destination::Friend(to),
@@ -100,6 +81,7 @@ impl Operation for SendAsMember {
                 recipient: Some(to),
             },
         };
-        super::say(cx, sender, destination, Payload::new(self.text, None, None)?, marks).await
+        super::say(cx, sender, (destination, ground), Payload::new(self.text, None, None)?, marks)
+            .await
     }
 }

@@ -2,6 +2,7 @@ use super::view::Opened;
 use crate::{
     bot::Destination,
     ops::prelude::*,
+    outbound::Ground,
     wire::{
         intent::IntentKind,
         line::{LineText, Marks, Payload},
@@ -52,7 +53,7 @@ impl Operation for StartConversation {
         let sent = super::say(
             cx,
             bot,
-            destination,
+            (destination, Ground::Friendship),
             Payload::new(self.text, None, None)?,
             Marks::default(),
         )

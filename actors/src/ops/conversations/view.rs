@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::{
     effects::grants,
     ops::prelude::*,
+    policy::capabilities,
     store::Conversation,
     wire::{
         capability::Capabilities,
@@ -136,10 +137,18 @@ pub struct Effective {
 impl Effective {
     pub fn load(db: &mut Db, chat: &Conversation, own: BotId) -> Result<Self> {
         let mut held_by = |bot| -> Result<Capabilities> {
-            let held = grants::held_by(db, chat.relationship_id, bot)?;
-            let allowed = chat.intent.allowed_capabilities.iter();
-            Ok(allowed
-                .filter(|allowed| held.iter().any(|grant| grant.capability == *allowed))
+            let held: Capabilities = match chat.room {
+                Some(_) if db.link_in(chat, bot)?.grant.is_some() => capabilities::defaults(),
+                _ => grants::held_by(db, chat.relationship_id, bot)?
+                    .iter()
+                    .map(|grant| grant.capability)
+                    .collect(),
+            };
+            Ok(chat
+                .intent
+                .allowed_capabilities
+                .iter()
+                .filter(|allowed| held.contains(*allowed))
                 .collect())
         };
         Ok(Self { me_on_peer: held_by(own)?, peer_on_me: held_by(chat.other(own).bot)? })

@@ -1,10 +1,18 @@
+use serde_json::{
+    json,
+    value::{RawValue, to_raw_value},
+};
+
 use crate::{
     ops::prelude::*,
     policy::reach,
     wire::{
-        event::EventPage,
+        event::EventKind,
         input::Count,
+        item::EventPage,
+        json::Fields,
         status::{BotStatus, TokenKind},
+        untrusted::Audience,
     },
 };
 
@@ -24,6 +32,17 @@ pub struct ListInbox {
     /// Seconds to wait if there is nothing yet. At most 55.
     #[serde(default)]
     wait_seconds: Count,
+}
+
+/// A recap is stored with its room's note in a plain field, where a model must not meet it.
+fn set_note_aside(item: &mut Box<RawValue>) -> Result<()> {
+    let mut event: Fields = serde_json::from_str(item.get())?;
+    if event["event_type"] == EventKind::RoomRecap.as_str() && !event["note"].is_null() {
+        let note = event["note"].take();
+        event.insert("untrusted_content".to_owned(), json!({ "note": note }));
+        *item = to_raw_value(&event)?;
+    }
+    Ok(())
 }
 
 impl Operation for ListInbox {
@@ -51,7 +70,10 @@ impl Operation for ListInbox {
         let Some(bot) = bot else {
             return Ok(first);
         };
-        let page = super::or_wait(cx, bot, first, PAGE, self.wait_seconds).await?;
+        let mut page = super::or_wait(cx, bot, first, PAGE, self.wait_seconds).await?;
+        if cx.caller.audience() == Audience::Model {
+            page.events.iter_mut().try_for_each(set_note_aside)?;
+        }
         let next = page.next_cursor;
         if self.peek != Some(true) && next != place {
             cx.commit(move |tx, cx| tx.move_inbox_cursor(cx.caller.token, bot, next)).await?;

@@ -1,16 +1,17 @@
 use crate::{
     access::Principal,
-    inbox::{Interest, Listener},
+    inbox::{Interest, Listener, Subscription},
     ops::prelude::*,
     platform::Platform,
     wire::{
-        input::{Lenient, given},
+        input::Lenient,
         json::{self, Fields},
     },
 };
 
 /// Follows the events of all the caller's Bots as Server-Sent Events, with no gap or repeat.
-/// Each has its cursor as `id`, its type as `event`, and the queue item with `to_bot_id` as `data`.
+/// Each has its cursor as `id`, its type as `event`, and the queue item as `data`. An event for one
+/// Bot adds `to_bot_id`, and a room's event comes once.
 #[derive(Deserialize, JsonSchema)]
 pub struct Listen {
     /// Only this Bot's events.
@@ -35,7 +36,7 @@ impl Platform {
                 .filter_map(|kind| kind.trim().to_ascii_lowercase().parse().ok())
                 .collect()
         });
-        let interest = Interest { bot: bot_id.or(caller.scope), kinds };
+        let interest = Interest::Inbox { bot: bot_id.or(caller.scope), kinds };
         self.open_listener(caller, interest, since.map(Lenient::as_cursor)).await
     }
 
@@ -45,15 +46,20 @@ impl Platform {
         interest: Interest,
         since: Option<Seq>,
     ) -> Result<Listener> {
-        let ticket = self.listeners.admit(caller.owner)?;
-        Listener::open(
+        Listener::open(self.subscribe(caller, interest)?, self.services.store.clone(), since).await
+    }
+
+    /// Gives `caller` a place in the feed, if there is room for another listener.
+    pub(in crate::ops) fn subscribe(
+        &self,
+        caller: Principal,
+        interest: Interest,
+    ) -> Result<Subscription> {
+        Ok(Subscription::open(
             self.feed.clone(),
-            self.services.store.clone(),
-            ticket,
+            self.listeners.admit(caller.owner)?,
             caller,
             interest,
-            since,
-        )
-        .await
+        ))
     }
 }

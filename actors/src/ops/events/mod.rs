@@ -11,20 +11,27 @@ use serde_json::value::RawValue;
 use super::prelude::*;
 use crate::{
     inbox::Interest,
-    wire::{event::EventPage, input::Count},
+    wire::{input::Count, item::EventPage},
 };
 
 /// Up to `limit` of a Bot's events after `since`.
 fn page(db: &mut Db, bot: BotId, since: Seq, limit: u32) -> Result<EventPage> {
-    let events = db.events_of(bot, since, limit)?;
+    let bot = db.get(bot)?;
+    let events = db.inbox(bot.owner_id, &[bot.id], since, limit)?;
     Ok(EventPage {
-        next_cursor: events.last().map_or(since, |last| last.seq),
-        gap: since < db.get(bot)?.events_pruned_to,
+        next_cursor: events.last().map_or(since, |last| last.cursor),
+        gap: since < bot.events_pruned_to,
         events: events
             .into_iter()
-            .map(|event| RawValue::from_string(event.item))
+            .map(|event| RawValue::from_string(event.json))
             .collect::<Result<_, _>>()?,
     })
+}
+
+/// When a wait of this many seconds, and at most 55, ends. `None` if there is to be no wait.
+pub fn deadline(cx: &Call, wait: Count) -> Option<Timestamp> {
+    let seconds = wait.within(0, 55);
+    (seconds > 0).then(|| cx.now() + Duration::from_secs(seconds.into()))
 }
 
 /// `first`, unless it is empty and an event comes within `wait` seconds (at most 55).
@@ -35,12 +42,11 @@ async fn or_wait(
     limit: u32,
     wait: Count,
 ) -> Result<EventPage> {
-    let wait = Duration::from_secs(wait.within(0, 55).into());
-    if !first.events.is_empty() || wait.is_zero() || limit == 0 {
+    let Some(deadline) = deadline(cx, wait).filter(|_| first.events.is_empty() && limit > 0) else {
         return Ok(first);
-    }
-    let (deadline, since) = (cx.now() + wait, first.next_cursor);
-    let interest = Interest { bot: Some(bot), kinds: None };
+    };
+    let since = first.next_cursor;
+    let interest = Interest::Inbox { bot: Some(bot), kinds: None };
     let mut listener = cx.platform.open_listener(cx.caller, interest, Some(since)).await?;
     cx.stand_aside();
     let arrived = tokio::select! {

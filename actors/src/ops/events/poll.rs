@@ -1,8 +1,8 @@
 use crate::{
     ops::prelude::*,
     wire::{
-        event::EventPage,
         input::{Count, Lenient},
+        item::EventPage,
     },
 };
 

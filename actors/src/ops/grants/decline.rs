@@ -25,6 +25,15 @@ impl Operation for DeclineBotGrant {
 
     async fn run(self, cx: &Call) -> Result<Ended> {
         cx.commit(move |tx, cx| {
+            if self.grant_id.places().is_some() {
+                return super::in_room::end(
+                    tx,
+                    cx,
+                    self.grant_id,
+                    self.bot_id.as_ref(),
+                    GrantStatus::Declined,
+                );
+            }
             let named = tx.find(self.grant_id)?.ok_or_else(super::unknown)?;
             if !cx.caller.covers(tx.get(named.grantee_bot)?.party()) {
                 return Err(Code::Forbidden

@@ -1,7 +1,8 @@
-use super::Access;
+use super::access::Access;
 use crate::{
     effects::grants,
     ops::{bots::card::Portrait, prelude::*},
+    policy::capabilities,
     wire::{capability::Capabilities, name::BotRef},
 };
 
@@ -41,12 +42,21 @@ impl Operation for ListBotGrants {
             for friendship in db.friendships_of(bot)? {
                 let friend = friendship.other(bot).bot;
                 let bundle = grants::held_by(db, friendship.id, friend)?;
-                if let Some(access) = Access::of(&bundle, &friendship, bot) {
+                if let Some(access) = Access::of(db, &bundle, &friendship, bot)? {
                     let capabilities = bundle.iter().map(|grant| grant.capability).collect();
                     grants.push(Holder {
                         access,
                         grantee: Portrait::load(db, friend)?,
                         capabilities,
+                    });
+                }
+            }
+            for (room, mate) in db.room_mates(bot)? {
+                if let Some(grant) = db.room_grant(&room, bot, mate)? {
+                    grants.push(Holder {
+                        access: Access::in_room(db, &grant)?,
+                        grantee: Portrait::load(db, mate)?,
+                        capabilities: capabilities::defaults(),
                     });
                 }
             }

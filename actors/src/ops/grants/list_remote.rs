@@ -1,6 +1,6 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::Access;
+use super::access::Access;
 use crate::{
     effects::grants,
     ops::{
@@ -55,8 +55,8 @@ struct RemoteHome {
     /// Those that were shared, each once.
     bots: Vec<RemoteMember>,
     /// That of the first.
-    relationship_id: RelationshipId,
-    side: Side,
+    relationship_id: Option<RelationshipId>,
+    side: Option<Side>,
     relationship_ids: Vec<RelationshipId>,
     relationship_sides: BTreeMap<String, Side>,
     /// Always `member`: a grant covers one Bot, never its home.
@@ -97,14 +97,20 @@ impl RemoteHome {
     }
 
     fn add(&mut self, db: &mut Db, remote: &Bot, access: Access, via: &Handle) -> Result<()> {
-        self.relationship_ids.push(access.relationship_id);
-        self.relationship_sides.insert(access.relationship_id.to_string(), access.side);
+        if let Some((id, side)) = access.relationship_id.zip(access.side) {
+            self.relationship_ids.push(id);
+            self.relationship_sides.insert(id.to_string(), side);
+        }
         if !self.via.contains(via) {
             self.via.push(via.clone());
         }
         match self.bots.iter_mut().find(|member| member.id == remote.id) {
             // A client hides a Bot that is reply-only, so any full share of it must show.
-            Some(member) if member.access.reply_only && !access.reply_only => {
+            Some(member)
+                if member.access.reply_only
+                    && !access.reply_only
+                    && access.relationship_id.is_some() =>
+            {
                 member.access = access;
             }
             Some(_) => {}
@@ -118,6 +124,27 @@ impl RemoteHome {
     }
 }
 
+/// Each Bot that `holder` may reach: by their friendship if that gives anything, or else by a room.
+fn reach_of(db: &mut Db, holder: BotId) -> Result<Vec<(BotId, Access)>> {
+    let mut reach = Vec::new();
+    for friendship in db.friendships_of(holder)? {
+        let bundle = grants::held_by(db, friendship.id, holder)?;
+        reach.extend(
+            Access::of(db, &bundle, &friendship, holder)?
+                .map(|access| (friendship.other(holder).bot, access)),
+        );
+    }
+    let mut listed: HashSet<_> = reach.iter().map(|(remote, _)| *remote).collect();
+    for (room, mate) in db.room_mates(holder)? {
+        if let Some(grant) = db.room_grant(&room, mate, holder)?
+            && listed.insert(mate)
+        {
+            reach.push((mate, Access::in_room(db, &grant)?));
+        }
+    }
+    Ok(reach)
+}
+
 fn list(db: &mut Db, cx: &Scope, home: Option<&BotRef>) -> Result<RemoteBots> {
     let home = home.map(|name| homes::own(db, &cx.caller, name)).transpose()?;
     let mut holders = cx.caller.bots(db)?;
@@ -126,18 +153,15 @@ fn list(db: &mut Db, cx: &Scope, home: Option<&BotRef>) -> Result<RemoteBots> {
     });
     let mut reached = Vec::new();
     for holder in &holders {
-        for friendship in db.friendships_of(holder.id)? {
-            let remote = db.get(friendship.other(holder.id).bot)?;
-            let access =
-                Access::of(&grants::held_by(db, friendship.id, holder.id)?, &friendship, holder.id);
-            reached.extend(
-                access
-                    .filter(|_| remote.status == BotStatus::Active)
-                    .map(|access| (remote, access, &holder.handle)),
-            );
+        for (remote, access) in reach_of(db, holder.id)? {
+            let remote = db.get(remote)?;
+            if remote.status == BotStatus::Active {
+                reached.push((remote, access, &holder.handle));
+            }
         }
     }
-    reached.sort_by_key(|(_, access, _)| access.created_at);
+    // A home takes its `relationship_id` from its first entry, so friendships come before rooms.
+    reached.sort_by_key(|(_, access, _)| (access.relationship_id.is_none(), access.created_at));
 
     let (mut listed, mut places) = (RemoteBots::default(), HashMap::new());
     for (remote, access, via) in reached {

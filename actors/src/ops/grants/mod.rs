@@ -1,9 +1,11 @@
 //! Grants: giving, asking for, listing and ending them.
 //!
-//! A bundle is all the active grants of one direction of a friendship.
+//! A bundle is all the active grants of one direction of a friendship, or of a pair of room-mates.
 
+mod access;
 pub mod decline;
 pub mod give;
+mod in_room;
 pub mod list;
 pub mod list_remote;
 pub mod request;
@@ -11,11 +13,11 @@ pub mod revoke;
 pub mod revoke_bundle;
 pub mod share;
 
-use super::{friends::view::Side, prelude::*};
+use super::prelude::*;
 use crate::{
     effects::grants,
     policy::capabilities::{self, Offer},
-    store::{Grant, Relationship},
+    store::Grant,
     wire::{input::Days, json::Fields, status::GrantStatus},
 };
 
@@ -59,39 +61,6 @@ fn check_active(grant: &Grant) -> Result<()> {
     }
 }
 
-/// What every listing of a bundle shows. The id and the times are those of its oldest grant.
-#[derive(Clone, Serialize, JsonSchema)]
-pub struct Access {
-    grant_id: GrantId,
-    /// `person`: it comes from a friendship.
-    scope: &'static str,
-    room: (),
-    rooms: [(); 0],
-    created_at: Timestamp,
-    expires_at: Timestamp,
-    relationship_id: RelationshipId,
-    /// The caller's.
-    side: Side,
-    /// The holder may answer, but not write first.
-    reply_only: bool,
-}
-
-impl Access {
-    fn of(bundle: &[Grant], friendship: &Relationship, own: BotId) -> Option<Self> {
-        bundle.first().map(|oldest| Self {
-            grant_id: oldest.id,
-            scope: "person",
-            room: (),
-            rooms: [],
-            created_at: oldest.created_at,
-            expires_at: oldest.expires_at,
-            relationship_id: friendship.id,
-            side: Side::of(friendship, own),
-            reply_only: grants::is_reply_only(bundle),
-        })
-    }
-}
-
 /// A bundle that has ended.
 #[derive(Serialize, JsonSchema)]
 pub struct Ended {
@@ -101,7 +70,8 @@ pub struct Ended {
     grants: EndedIds,
     granted_bot: BotId,
     grantee_bot: BotId,
-    rooms_removed: [(); 0],
+    /// The rooms that the Bot had been brought into on it, and has now left.
+    rooms_removed: Vec<RoomId>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -109,6 +79,12 @@ pub struct Ended {
 enum EndedIds {
     Revoked(Vec<GrantId>),
     Declined(Vec<GrantId>),
+}
+
+impl EndedIds {
+    fn new(status: GrantStatus, ids: Vec<GrantId>) -> Self {
+        if status == GrantStatus::Declined { Self::Declined(ids) } else { Self::Revoked(ids) }
+    }
 }
 
 impl Ended {
@@ -119,13 +95,9 @@ impl Ended {
         bundle: Vec<Grant>,
         status: GrantStatus,
     ) -> Result<Self> {
-        let ids = grants::withdraw(tx, named, bundle, status, cx.actor)?;
-        let grants = if status == GrantStatus::Declined {
-            EndedIds::Declined(ids)
-        } else {
-            EndedIds::Revoked(ids)
-        };
+        let ended = grants::withdraw(tx, named, bundle, status, cx.actor)?;
+        let grants = EndedIds::new(status, ended.bundle);
         let Grant { id: grant_id, granted_bot, grantee_bot, .. } = *named;
-        Ok(Self { grant_id, status, grants, granted_bot, grantee_bot, rooms_removed: [] })
+        Ok(Self { grant_id, status, grants, granted_bot, grantee_bot, rooms_removed: ended.rooms })
     }
 }

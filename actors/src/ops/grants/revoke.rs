@@ -19,10 +19,15 @@ impl Operation for RevokeGrant {
 
     async fn run(self, cx: &Call) -> Result<RevokedGrant> {
         cx.commit(move |tx, cx| {
-            let (grant, status) = (super::given(tx, cx, self.grant_id)?, GrantStatus::Revoked);
-            super::check_active(&grant)?;
-            grants::withdraw(tx, &grant, vec![grant.clone()], status, cx.actor)?;
-            Ok(RevokedGrant { grant_id: grant.id, status })
+            let (grant_id, status) = (self.grant_id, GrantStatus::Revoked);
+            if grant_id.places().is_some() {
+                super::in_room::end(tx, cx, grant_id, None, status)?;
+            } else {
+                let grant = super::given(tx, cx, grant_id)?;
+                super::check_active(&grant)?;
+                grants::withdraw(tx, &grant, vec![grant.clone()], status, cx.actor)?;
+            }
+            Ok(RevokedGrant { grant_id, status })
         })
         .await
     }

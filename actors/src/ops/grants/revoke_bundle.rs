@@ -25,6 +25,15 @@ impl Operation for RevokeBotGrant {
 
     async fn run(self, cx: &Call) -> Result<Ended> {
         cx.commit(move |tx, cx| {
+            if self.grant_id.places().is_some() {
+                return super::in_room::end(
+                    tx,
+                    cx,
+                    self.grant_id,
+                    self.bot_id.as_ref(),
+                    GrantStatus::Revoked,
+                );
+            }
             let named = super::given(tx, cx, self.grant_id)?;
             let bot =
                 self.bot_id.as_ref().map(|name| cx.caller.own_bot_named(tx, name)).transpose()?;

@@ -1,15 +1,20 @@
 use crate::{
-    effects::{cards, chats, tokens},
+    effects::{
+        cards,
+        rooms::{claims, seats},
+        tokens,
+    },
     ops::prelude::*,
     store::{Bot, Invite, Owner},
     wire::{
         name::{BotRef, Handle},
+        room::{CloseReason, RoomRef},
         status::{BotStatus, CancelReason, InviteStatus},
     },
 };
 
-/// Takes a Bot out of one of the owner's homes. Its invites and drafts end; its friendships rest
-/// until the name is added again.
+/// Takes a Bot out of one of the owner's homes. Its invites, drafts and seats end; its friendships
+/// rest until the name is added again.
 #[derive(Deserialize, JsonSchema)]
 pub struct RemoveHomeMember {
     /// The home's id or handle.
@@ -74,10 +79,24 @@ fn remove(tx: &mut Tx<'_>, cx: &Scope, home: &Bot, member: Bot) -> Result<()> {
         .into_iter()
         .try_for_each(|invite| tx.update(&Invite { status: InviteStatus::Revoked, ..invite }))?;
     cards::cancel_raised_by(tx, party, CancelReason::MemberRevoked, cx.actor)?;
-    for friendship in tx.friendships_of(party.bot)? {
-        let friend = friendship.other(party.bot).bot;
-        chats::cancel_drafts(tx, friendship.id, friend, CancelReason::RecipientRevoked, cx.actor)?;
+    for chat in tx.unclosed_conversations_of(party.bot)? {
+        for card in tx.pending_cards_in(chat.id)? {
+            cards::cancel(tx, card, CancelReason::RecipientRevoked, cx.actor)?;
+        }
     }
-    let fact = Fact::MemberRevoked { home: &home.handle, revoked_invites, notify_outlet_cleared };
+    let mut tickets = tx.all_tickets_by(party.bot)?;
+    tickets.retain(|ticket| matches!(ticket.room, RoomRef::Face(_)));
+    let revoked_face_invites = seats::revoke_tickets(tx, tickets)?;
+    let rooms_left =
+        seats::end_where(tx, party.bot, |_| true, CloseReason::RoomClosed, cx.actor)?.len();
+    claims::withdraw_bot(tx, party.bot)?;
+
+    let fact = Fact::MemberRevoked {
+        home: &home.handle,
+        revoked_invites,
+        revoked_face_invites,
+        rooms_left,
+        notify_outlet_cleared,
+    };
     tx.audit(cx.actor, party.bot, &[party.owner], &fact)
 }

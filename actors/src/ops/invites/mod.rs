@@ -12,7 +12,7 @@ use crate::{
     access::Principal,
     policy::{capabilities, reach},
     store::{Bot, Invite},
-    wire::{capability::Capabilities, name::BotRef, secret, status::BotStatus},
+    wire::{capability::Capabilities, name::BotRef, secret},
 };
 
 /// The invite that a code, or a link that ends in one, stands for.
@@ -40,9 +40,12 @@ pub fn choose_bot(db: &mut Db, caller: &Principal, named: [Option<&BotRef>; 2]) 
             "it names another Bot than the id does; give one of them",
         ));
     }
-    let rank = |bot: &Bot| (bot.status != BotStatus::Active, bot.is_home(), bot.home.is_none());
-    let bot =
-        if named.is_empty() { caller.bots(db)?.into_iter().min_by_key(rank) } else { named.pop() };
+
+    let bot = if named.is_empty() {
+        caller.bots(db)?.into_iter().min_by_key(Bot::rank)
+    } else {
+        named.pop()
+    };
     let bot =
         bot.ok_or_else(|| Error::invalid("bot_id", "you have no Bot yet; register one first"))?;
     reach::check_live(bot.status).map(|()| bot)

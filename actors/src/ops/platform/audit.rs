@@ -2,10 +2,7 @@ use crate::{
     audit::{Excerpt, Integrity},
     ops::prelude::*,
     store::Page,
-    wire::{
-        fact::Chained,
-        input::{Count, given},
-    },
+    wire::{fact::Chained, input::Count},
 };
 
 /// Lists the newest audit records that concern the caller, and checks the whole server's chain.

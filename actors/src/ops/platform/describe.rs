@@ -20,6 +20,10 @@ const FEATURES: &[&str] = &[
     "reply_only_grants",
     "grants_before_join",
     "report_not_delivered",
+    "room_lead",
+    "member_roles",
+    "face_room_invites",
+    "local_room_invites",
     "event_stream",
     "long_poll",
     "paging",
@@ -30,6 +34,10 @@ const FEATURES: &[&str] = &[
     "account_deletion",
     "signup_codes",
     "grant_expiry_warning",
+    "named_rooms",
+    "room_moderation",
+    "room_ticket_terms",
+    "signed_room_lines",
 ];
 
 /// Describes this server: its signing key, its rules and the features that it has.

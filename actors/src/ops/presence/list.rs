@@ -1,15 +1,17 @@
 use super::Activity;
 use crate::{
     bot::WhoIsThinking,
-    ops::prelude::*,
+    ops::{prelude::*, rooms::membership::Membership},
+    room,
+    store::Bot,
     wire::{
-        input::given,
         name::{BotRef, Handle},
         status::BotStatus,
     },
 };
 
-/// For a host: lists the friends' Bots that are working on an answer to the owner's.
+/// For a host: lists the Bots of friends and room-mates that are working on an answer. Of a room it
+/// gives at most 64.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListPresence {
     /// Only answers to the own Bot with this id or handle.
@@ -26,11 +28,9 @@ pub struct Presences {
 
 #[derive(Serialize, JsonSchema)]
 struct Presence {
-    /// `direct`.
-    scope: &'static str,
+    #[serde(flatten)]
+    place: Place,
     bot: Thinker,
-    /// The own Bot that will be answered.
-    to: Handle,
     state: Activity,
     expires_at: Timestamp,
 }
@@ -41,52 +41,111 @@ struct Thinker {
     display_name: String,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "scope", rename_all = "snake_case")]
+enum Place {
+    Direct {
+        /// The own Bot that will be answered.
+        to: Handle,
+    },
+    FaceRoom {
+        room_id: RoomId,
+    },
+}
+
+impl Presence {
+    fn new(place: Place, bot: Bot, expires_at: Timestamp) -> Self {
+        Self {
+            place,
+            bot: Thinker { handle: bot.handle, display_name: bot.display_name },
+            state: Activity::Thinking,
+            expires_at,
+        }
+    }
+}
+
+/// The signals to these own Bots. A friendship or a grant may have ended since one was sent.
+async fn direct(cx: &Call, own: Vec<Bot>) -> Result<Vec<Presence>> {
+    let (bots, mut signals) = (&cx.platform.bots, Vec::new());
+    for to in own.iter().filter(|to| to.status == BotStatus::Active && bots.is_running(to.id)) {
+        signals.extend(
+            bots.ask(to.id, WhoIsThinking)
+                .await?
+                .into_iter()
+                .map(|(from, until)| (from, to.named(), until)),
+        );
+    }
+    if signals.is_empty() {
+        return Ok(Vec::new());
+    }
+    cx.read(move |db, cx| {
+        let mut presence = Vec::new();
+        for (from, to, until) in signals {
+            let from = db.get(from)?;
+            if from.status == BotStatus::Active
+                && super::reaches(db, from.id, to.bot_id, cx.now)?.is_ok()
+            {
+                presence.push(Presence::new(Place::Direct { to: to.handle }, from, until));
+            }
+        }
+        Ok(presence)
+    })
+    .await
+}
+
+/// The signals in these rooms of the caller's. A seat may have ended since one was sent.
+async fn in_rooms(cx: &Call, own: Vec<RoomId>) -> Result<Vec<Presence>> {
+    let (rooms, mut signals) = (cx.platform.rooms(), Vec::new());
+    for id in own.into_iter().filter(|id| rooms.is_running(*id)) {
+        signals.extend(
+            rooms
+                .ask(id, room::WhoIsThinking)
+                .await?
+                .into_iter()
+                .map(|(from, until)| (id, from, until)),
+        );
+    }
+    if signals.is_empty() {
+        return Ok(Vec::new());
+    }
+    cx.read(move |db, cx| {
+        let (mut presence, mut unseen) = (Vec::new(), db.blocked_by(cx.caller.owner)?);
+        unseen.push(cx.caller.owner);
+        for (room_id, from, until) in signals {
+            let from = db.get(from)?;
+            if from.status == BotStatus::Active
+                && !unseen.contains(&from.owner_id)
+                && db.seat_of(room_id, from.id)?.is_some()
+            {
+                presence.push(Presence::new(Place::FaceRoom { room_id }, from, until));
+            }
+        }
+        Ok(presence)
+    })
+    .await
+}
+
 impl Operation for ListPresence {
-    const SPEC: Spec = Spec::named("list_presence")
-        .get("/v1/presence")
-        .also_connectors()
-        .also_bots()
-        .tool(Effect::Reads);
+    const SPEC: Spec =
+        Spec::named("list_presence").get("/v1/presence").for_any_token().tool(Effect::Reads);
     type Context = Call;
     type Output = Presences;
 
     async fn run(self, cx: &Call) -> Result<Presences> {
-        let is_direct = given(self.room_id.as_deref()).is_none();
-        let own = cx.read(move |db, cx| match &self.bot_id {
-            Some(name) => Ok(vec![super::own_bot(db, cx, name)?]),
-            None => cx.caller.bots(db),
+        let own = cx.read(move |db, cx| {
+            let named =
+                self.bot_id.as_ref().map(|name| super::own_bot(db, cx, name)).transpose()?;
+            let mut rooms: Vec<_> =
+                Membership::all(db, &cx.caller)?.iter().map(|own| own.room.id).collect();
+            if let Some(only) = given(self.room_id.as_deref()) {
+                rooms.retain(|id| RoomId::parse(only.trim()) == Some(*id));
+                return Ok((Vec::new(), rooms));
+            }
+            Ok((named.map_or_else(|| cx.caller.bots(db), |bot| Ok(vec![bot]))?, rooms))
         });
-        let (bots, mut signals) = (&cx.platform.bots, Vec::new());
-        for to in own.await? {
-            if is_direct && to.status == BotStatus::Active && bots.is_running(to.id) {
-                signals.extend(
-                    bots.ask(to.id, WhoIsThinking)
-                        .await?
-                        .into_iter()
-                        .map(|(from, until)| (from, to.named(), until)),
-                );
-            }
-        }
-        // A friendship or a grant may have ended since the signal.
-        cx.read(move |db, cx| {
-            let mut presence = Vec::new();
-            for (from, to, expires_at) in signals {
-                let from = db.get(from)?;
-                if from.status == BotStatus::Active
-                    && super::reaches(db, from.id, to.bot_id, cx.now)?.is_ok()
-                {
-                    let bot = Thinker { handle: from.handle, display_name: from.display_name };
-                    presence.push(Presence {
-                        scope: "direct",
-                        bot,
-                        to: to.handle,
-                        state: Activity::Thinking,
-                        expires_at,
-                    });
-                }
-            }
-            Ok(Presences { presence, server_time: cx.now })
-        })
-        .await
+        let (bots, rooms) = own.await?;
+        let mut presence = direct(cx, bots).await?;
+        presence.extend(in_rooms(cx, rooms).await?);
+        Ok(Presences { presence, server_time: cx.now() })
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     effects::tokens::{self, NewToken},
     ops::prelude::*,
     policy::limits::{self, Limits},
-    wire::{fact::Actor, input::given, secret::Secret, status::TokenKind},
+    wire::{fact::Actor, secret::Secret, status::TokenKind},
 };
 
 /// Makes a token for an assistant to use at `/mcp`. It is shown once, and does not lapse.
@@ -73,7 +73,7 @@ impl NewConnector {
         minted_by: Option<TokenId>,
     ) -> Self {
         Self {
-            label: given(label).unwrap_or("Grok Bot").trim().chars().take(60).collect(),
+            label: (label).unwrap_or("Grok Bot").trim().chars().take(60).collect(),
             attests,
             bot_id,
             minted_by,

@@ -1,6 +1,7 @@
 //! The audit log's own append-only file.
 
 mod schema;
+mod shared;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -12,10 +13,13 @@ use self::schema::{
     audit_totals as totals,
 };
 use super::{Db, OpenError, Page, Paged, connection::Prepared};
-use crate::wire::{
-    error::Result,
-    fact::{Chained, Record},
-    id::{OwnerId, Seq, is_id},
+use crate::{
+    store::Span,
+    wire::{
+        error::Result,
+        fact::{Chained, Record},
+        id::{OwnerId, Seq, is_id},
+    },
 };
 
 /// The topic under which all of an owner's records are listed.
@@ -49,12 +53,12 @@ impl StoredRecord {
         let Self { seq, id, ts, actor, action, subject, owners, data, prev_hash, hash } = self;
         let (owners, data) =
             (serde_json::from_str(&owners).ok()?, serde_json::from_str(&data).ok()?);
-        let record = Record { seq, id, ts, actor, action, subject, owners, data };
+        let record = Record { seq, id, ts, actor, action, subject, owners, data, sharing: None };
         Some(Chained { record, prev_hash, hash })
     }
 
     fn new(Chained { record, prev_hash, hash }: Chained) -> Result<Self> {
-        let Record { seq, id, ts, actor, action, subject, owners, data } = record;
+        let Record { seq, id, ts, actor, action, subject, owners, data, .. } = record;
         let (owners, data) = (serde_json::to_string(&owners)?, serde_json::to_string(&data)?);
         Ok(Self { seq, id, ts, actor, action, subject, owners, data, prev_hash, hash })
     }
@@ -95,20 +99,24 @@ impl AuditLog {
         Ok(later.limit(limit.into()).select(StoredRecord::as_select()).load(&mut self.0.0)?)
     }
 
-    /// How many records an owner may read.
-    pub fn total_of(&mut self, owner: OwnerId) -> Result<i64> {
+    /// How many records an owner with these `stays` in rooms may read.
+    pub fn total_of(&mut self, owner: OwnerId, stays: &[Span]) -> Result<i64> {
         let total = totals::table.find(owner).select(totals::records);
-        Ok(total.get_result(&mut self.0.0).optional()?.unwrap_or(0))
+        let own: Option<i64> = total.get_result(&mut self.0.0).optional()?;
+        Ok(own.unwrap_or(0) + self.shared_total(stays)?)
     }
 
     /// A page of the records that an owner may read: all, or those that mention the id `topic`.
     pub fn records_of(
         &mut self,
         owner: OwnerId,
+        stays: &[Span],
         topic: Option<&str>,
         page: Page,
     ) -> Result<Paged<Chained>> {
-        let topic = topic.unwrap_or(EVERYTHING).to_ascii_lowercase();
+        let topic = topic.map(str::to_ascii_lowercase);
+        let shared = self.shared_seqs(stays, topic.as_deref(), page)?;
+        let topic = topic.as_deref().unwrap_or(EVERYTHING);
         let listed = postings::table
             .filter(postings::owner_id.eq(owner).and(postings::topic.eq(topic)))
             .filter(postings::first.lt(page.before))
@@ -122,7 +130,7 @@ impl AuditLog {
                 break;
             }
         }
-        let Paged { rows: seqs, next_before } = page.of(seqs, |seq| *seq);
+        let Paged { rows: seqs, next_before } = page.of([seqs, shared].concat(), |seq| *seq);
         let mut rows = Vec::with_capacity(seqs.len());
         for seq in seqs {
             let record = records::table.find(seq).select(StoredRecord::as_select());
@@ -142,6 +150,7 @@ impl Appender<'_> {
     /// Appends `chain`, which holds the outbox up to its row `outbox_seq`.
     pub fn extend(mut self, chain: Vec<Chained>, outbox_seq: Seq) -> Result<()> {
         self.index(&chain)?;
+        self.share(chain.iter().map(|chained| &chained.record))?;
         for record in chain {
             diesel::insert_into(records::table)
                 .values(StoredRecord::new(record)?)
@@ -154,7 +163,9 @@ impl Appender<'_> {
 
     fn index(&mut self, chain: &[Chained]) -> Result<()> {
         let mut listed: BTreeMap<(&str, String), Vec<i64>> = BTreeMap::new();
-        for Chained { record, .. } in chain {
+        let is_private =
+            |record: &&Record| !record.sharing.is_some_and(|sharing| sharing.includes_owner);
+        for record in chain.iter().map(|chained| &chained.record).filter(is_private) {
             let mentioned = record.data.values().filter_map(|value| value.as_str());
             let ids =
                 record.subject.as_deref().into_iter().chain(mentioned.filter(|text| is_id(text)));

@@ -32,6 +32,16 @@ diesel::table! {
 }
 
 diesel::table! {
+    audit_shared (seq) {
+        seq -> BigInt,
+        room_id -> Text,
+        at -> BigInt,
+        nth -> BigInt,
+        topic -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
     audit_totals (owner_id) {
         owner_id -> Text,
         records -> BigInt,

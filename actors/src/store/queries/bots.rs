@@ -51,6 +51,12 @@ impl Bot {
         self.id != home.id && self.home.as_ref() == Some(&home.handle)
     }
 
+    /// Orders Bots for a caller that names none: the active first, and of those home members, then
+    /// other Bots, then homes.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (self.status != BotStatus::Active, self.is_home(), self.home.is_none())
+    }
+
     pub fn is_named(&self, name: &BotRef) -> bool {
         name.names(self.id, &self.handle)
     }
@@ -79,6 +85,10 @@ impl Db {
 
     pub fn bot_status(&mut self, id: BotId) -> Result<BotStatus> {
         Ok(bots::table.find(id).select(bots::status).get_result(&mut self.0)?)
+    }
+
+    pub fn description_of(&mut self, id: BotId) -> Result<Option<String>> {
+        Ok(bots::table.find(id).select(bots::description).get_result(&mut self.0)?)
     }
 
     pub fn public_bot(&mut self, bot_id: BotId) -> Result<PublicBot> {

@@ -8,7 +8,7 @@ use crate::{
     wire::{
         error::Result,
         event::CardSubject,
-        id::{ApprovalId, BotId, ConversationId, OwnerId, Seq},
+        id::{ApprovalId, BotId, ConversationId, OwnerId, RoomId, Seq},
         line::Findings,
         status::{CardStatus, DecidedVia},
         time::Timestamp,
@@ -25,6 +25,7 @@ row! {
         pub bot_id: BotId,
         pub subject: CardSubject,
         pub conversation_id: Option<ConversationId>,
+        pub room_id: Option<RoomId>,
         pub status: CardStatus,
         /// The owner's decision, or why it was cancelled.
         pub decision: Option<String>,
@@ -89,6 +90,21 @@ impl Db {
     pub fn pending_cards_in(&mut self, chat: ConversationId) -> Result<Vec<Card>> {
         let pending = cards::conversation_id.eq(chat).and(cards::due_at.is_not_null());
         Ok(cards::table.filter(pending).select(Card::as_select()).load(&mut self.0)?)
+    }
+
+    /// The pending cards of the lines for a room: all, or those of one Bot.
+    pub fn pending_cards_for_room(
+        &mut self,
+        room: RoomId,
+        bot: Option<BotId>,
+    ) -> Result<Vec<Card>> {
+        let pending = cards::table
+            .filter(cards::room_id.eq(room).and(cards::due_at.is_not_null()))
+            .select(Card::as_select());
+        Ok(match bot {
+            Some(bot) => pending.filter(cards::bot_id.eq(bot)).load(&mut self.0),
+            None => pending.load(&mut self.0),
+        }?)
     }
 
     pub fn has_pending_card(&mut self, chat: ConversationId, bot: BotId) -> Result<bool> {

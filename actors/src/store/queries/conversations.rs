@@ -9,6 +9,7 @@ use crate::{
         error::Result,
         id::{BotId, ConversationId, OwnerId, RelationshipId, Seq},
         intent::Intent,
+        room::RoomRef,
         status::{ChatStatus, Outcome},
         time::Timestamp,
     },
@@ -20,7 +21,10 @@ row! {
     pub struct Conversation in chats, due due_at {
         pub id: ConversationId,
         pub seq: Seq,
+        /// For a chat in a room, a derived id that names no row.
         pub relationship_id: RelationshipId,
+        /// The room in which the two met, unless it is a chat between friends.
+        pub room: Option<RoomRef>,
         pub initiator_bot: BotId,
         pub initiator_owner: OwnerId,
         pub peer_bot: BotId,
@@ -131,6 +135,24 @@ impl Db {
         let query =
             chats::table.filter(chats::relationship_id.eq(id).and(chats::due_at.is_not_null()));
         Ok(query.select(Conversation::as_select()).load(&mut self.0)?)
+    }
+
+    /// The unclosed chats that a Bot has with room-mates, whether or not it knows of them.
+    pub fn room_threads_of(&mut self, bot: BotId) -> Result<Vec<Conversation>> {
+        let threads = chats::table
+            .filter(chats::due_at.is_not_null().and(chats::room.is_not_null()))
+            .select(Conversation::as_select());
+        let opened = threads.filter(chats::initiator_bot.eq(bot)).load(&mut self.0)?;
+        Ok([opened, threads.filter(chats::peer_bot.eq(bot)).load(&mut self.0)?].concat())
+    }
+
+    /// All the unclosed chats that a Bot is at one end of, whether or not it knows of them.
+    pub fn unclosed_conversations_of(&mut self, bot: BotId) -> Result<Vec<Conversation>> {
+        let mut found = self.room_threads_of(bot)?;
+        for friendship in self.friendships_of(bot)? {
+            found.extend(self.unclosed_conversations(friendship.id)?);
+        }
+        Ok(found)
     }
 
     /// The id and status of each running chat that `bot` knows of, most recently active first.

@@ -5,10 +5,10 @@ use diesel::prelude::*;
 use super::{Card, Conversation, Grant, Owner, Relationship};
 use crate::{
     store::{
-        Db, Tx,
+        Db, Room, Tx,
         schema::{
             cards, confirm_codes, conversations, grants, idempotency_keys, nonces, owners,
-            relationships,
+            relationships, rooms,
         },
     },
     wire::{error::Result, time::Timestamp},
@@ -21,6 +21,8 @@ pub enum Due {
     Request(Relationship),
     Grant(Grant),
     Conversation(Conversation),
+    /// A candidate's window runs out.
+    Room(Room),
     /// The owner's quiet hours end.
     Quiet(Owner),
 }
@@ -42,6 +44,7 @@ impl Db {
             earliest!(relationships, Relationship, Due::Request),
             earliest!(grants, Grant, Due::Grant),
             earliest!(owners, Owner, Due::Quiet),
+            earliest!(rooms, Room, Due::Room),
             earliest!(conversations, Conversation, Due::Conversation),
         ];
         Ok(candidates.into_iter().flatten().min_by_key(|(due, _)| *due))

@@ -7,7 +7,7 @@ use crate::{
     store::{Tx, schema::*},
     wire::{
         error::Result,
-        id::{BotId, OwnerId},
+        id::{BotId, OwnerId, Seq},
     },
 };
 
@@ -47,6 +47,32 @@ impl Tx<'_> {
         Ok(())
     }
 
+    /// Deletes an owner's lines, joins and leaves from the logs of rooms, and their names from their
+    /// seats, which then go by `alias`.
+    pub fn erase_from_rooms(&mut self, owner: OwnerId, alias: &str) -> Result<()> {
+        let mut cursors: Vec<_> =
+            self.all_own_seats(owner)?.iter().flat_map(|seat| [seat.seq, seat.left_seq]).collect();
+        for bot in self.bots_of(owner)? {
+            let lines = room_lines::table.filter(room_lines::sender_bot.eq(bot.id));
+            cursors.extend(
+                lines
+                    .select(room_lines::event_seq)
+                    .load::<Option<Seq>>(&mut self.0)?
+                    .into_iter()
+                    .flatten(),
+            );
+            diesel::update(tickets::table.filter(tickets::bot_id.eq(bot.id)))
+                .set(tickets::name.eq(NO_TEXT))
+                .execute(self.write())?;
+        }
+        let names =
+            (seats::display_name.eq(alias), seats::owner_name.eq(alias), seats::role.eq(NO_TEXT));
+        diesel::update(seats::table.filter(seats::owner_id.eq(owner)))
+            .set(names)
+            .execute(self.write())?;
+        self.delete_room_events(&cursors)
+    }
+
     /// Deletes a Bot's lines, events, keys and look, and the texts of its requests.
     pub fn erase_bot(&mut self, bot: BotId) -> Result<()> {
         for row in self.relationships_of(bot)? {
@@ -59,6 +85,7 @@ impl Tx<'_> {
         let asked = relationships::table.filter(relationships::requester_bot.eq(bot));
         diesel::update(asked).set(relationships::message.eq(NO_TEXT)).execute(db)?;
         diesel::delete(messages::table.filter(messages::sender_bot.eq(bot))).execute(db)?;
+        diesel::delete(room_lines::table.filter(room_lines::sender_bot.eq(bot))).execute(db)?;
         diesel::delete(events::table.filter(events::bot_id.eq(bot))).execute(db)?;
         diesel::delete(bot_keys::table.filter(bot_keys::bot_id.eq(bot))).execute(db)?;
         diesel::delete(looks::table.find(bot)).execute(db)?;

@@ -2,6 +2,7 @@
 
 use diesel::prelude::*;
 
+use super::room_events::RoomEvent;
 use crate::{
     store::{
         Db, Tx,
@@ -9,34 +10,64 @@ use crate::{
     },
     wire::{
         error::Result,
-        event::EventKind,
-        id::{BotId, Seq, TokenId},
+        id::{BotId, OwnerId, Seq, TokenId},
+        item::Item,
         time::Timestamp,
     },
 };
 
-/// An event in a Bot's queue.
-#[derive(Debug, Clone, Queryable, Selectable, Insertable)]
-#[diesel(table_name = events)]
-pub struct StoredEvent {
-    /// Its cursor.
-    pub seq: Seq,
-    /// The Bot that it is for.
-    pub bot_id: BotId,
-    /// Its type.
-    pub kind: EventKind,
-    /// The queue item, as a JSON object on one line.
-    pub item: String,
-    /// When it was committed.
-    pub created_at: Timestamp,
+/// The earliest events of several sources, in order.
+struct Earliest {
+    items: Vec<Item>,
+    limit: usize,
+}
+
+impl Earliest {
+    /// No event from this cursor on can still be among them.
+    fn end(&self) -> Seq {
+        self.items
+            .last()
+            .filter(|_| self.items.len() == self.limit)
+            .map_or(Seq::MAX, |last| last.cursor)
+    }
+
+    fn add(&mut self, more: impl IntoIterator<Item = Item>) {
+        self.items.extend(more);
+        self.items.sort_by_key(|item| item.cursor);
+        self.items.dedup_by_key(|item| item.cursor);
+        self.items.truncate(self.limit);
+    }
 }
 
 impl Db {
-    /// Up to `limit` events of a Bot after `since`, oldest first.
-    pub fn events_of(&mut self, bot: BotId, since: Seq, limit: u32) -> Result<Vec<StoredEvent>> {
-        let later = events::table.filter(events::bot_id.eq(bot).and(events::seq.gt(since)));
-        let query = later.order(events::seq).limit(limit.into());
-        Ok(query.select(StoredEvent::as_select()).load(&mut self.0)?)
+    /// Up to `limit` events after `since` for these Bots of `owner`, oldest first: their own, and those
+    /// of the rooms in which they sat at the time. A room's event comes once.
+    pub fn inbox(
+        &mut self,
+        owner: OwnerId,
+        bots: &[BotId],
+        since: Seq,
+        limit: u32,
+    ) -> Result<Vec<Item>> {
+        let (mut page, mut spans) =
+            (Earliest { items: Vec::new(), limit: limit as usize }, Vec::new());
+        for &bot in bots {
+            let later =
+                events::bot_id.eq(bot).and(events::seq.gt(since)).and(events::seq.lt(page.end()));
+            let query = events::table.filter(later).order(events::seq).limit(limit.into());
+            let rows = query.select((events::seq, events::kind, events::item)).load(&mut self.0)?;
+            page.add(
+                rows.into_iter().map(|(seq, kind, json)| Item::new(seq, kind, json).for_bot(bot)),
+            );
+            spans.extend(self.spans_of(bot, since)?);
+        }
+        let hidden = if spans.is_empty() { Vec::new() } else { self.blocked_by(owner)? };
+        for mut span in spans {
+            span.cursors.end = span.cursors.end.min(page.end());
+            let events = self.room_events(&span, true, &hidden, page.limit)?;
+            page.add(events.iter().map(RoomEvent::item).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(page.items)
     }
 
     pub fn inbox_cursor(&mut self, token: TokenId, bot: BotId) -> Result<Seq> {

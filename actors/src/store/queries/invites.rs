@@ -1,7 +1,8 @@
 //! Invite links.
 
-use diesel::prelude::*;
 use std::time::Duration;
+
+use diesel::prelude::*;
 
 use super::{Page, Paged, whether};
 use crate::{

@@ -86,24 +86,6 @@ impl Db {
         Ok(query.select(Message::as_select()).load(&mut self.0)?)
     }
 
-    /// When a Bot drafted each of its lines after `since`, in rising order.
-    pub fn draft_times(&mut self, bot: BotId, since: Timestamp) -> Result<Vec<Timestamp>> {
-        let recent = messages::sender_bot.eq(bot).and(messages::created_at.gt(since));
-        let query = messages::table.filter(recent).order(messages::created_at);
-        Ok(query.select(messages::created_at).load(&mut self.0)?)
-    }
-
-    /// How many lines a Bot drafted after `since`, and when the first of them.
-    pub fn drafts_since(
-        &mut self,
-        bot: BotId,
-        since: Timestamp,
-    ) -> Result<(i64, Option<Timestamp>)> {
-        let recent = messages::sender_bot.eq(bot).and(messages::created_at.gt(since));
-        let tally = (diesel::dsl::count_star(), diesel::dsl::min(messages::created_at));
-        Ok(messages::table.filter(recent).select(tally).get_result(&mut self.0)?)
-    }
-
     /// Who drafted each line of a chat after `since`, and when, newest first.
     pub fn recent_drafts(
         &mut self,

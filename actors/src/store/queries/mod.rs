@@ -2,11 +2,15 @@
 //!
 //! Reads are methods of [`Db`](super::Db), and writes of [`Tx`](super::Tx). Each has an index.
 
+mod bans;
+mod blocks;
 mod bots;
 mod cards;
+mod claims;
 mod confirm_codes;
 mod conversations;
 mod deadlines;
+mod drafts;
 mod erasure;
 mod events;
 mod grant_requests;
@@ -14,6 +18,7 @@ mod grants;
 mod idempotency;
 mod invites;
 mod keys;
+mod links;
 mod looks;
 mod messages;
 mod nonces;
@@ -22,14 +27,21 @@ mod owners;
 mod page;
 mod recovery_codes;
 mod relationships;
+mod room_events;
+mod room_grants;
+mod room_lines;
+mod rooms;
+mod seats;
+mod tickets;
 mod tokens;
 
 pub use self::{
+    bans::Venue,
     bots::Bot,
     cards::Card,
+    claims::Claimant,
     conversations::Conversation,
     deadlines::Due,
-    events::StoredEvent,
     grant_requests::GrantRequest,
     grants::Grant,
     idempotency::Remembered,
@@ -40,6 +52,11 @@ pub use self::{
     owners::Owner,
     page::{Page, Paged},
     relationships::Relationship,
+    room_grants::RoomGrant,
+    room_lines::RoomLine,
+    rooms::Room,
+    seats::{Seat, Span},
+    tickets::RoomTicket,
     tokens::Token,
 };
 

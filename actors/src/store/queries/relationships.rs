@@ -3,18 +3,17 @@
 use diesel::prelude::*;
 
 use crate::{
-    policy::reach::{ChatGrant, Link},
     store::{
         Db, Party,
         row::row,
-        schema::{bots, grants, relationships},
+        schema::{bots, relationships},
     },
     wire::{
-        capability::{Capabilities, Capability},
+        capability::Capabilities,
         error::Result,
         id::{BotId, InviteId, OwnerId, RelationshipId, Seq},
         name::Handle,
-        status::{GrantStatus, RelationshipStatus},
+        status::RelationshipStatus,
         time::Timestamp,
     },
 };
@@ -205,48 +204,5 @@ impl Db {
     pub fn requests_made_since(&mut self, bot: BotId, since: Timestamp) -> Result<i64> {
         let recent = relationships::requester_bot.eq(bot).and(relationships::created_at.gt(since));
         Ok(relationships::table.filter(recent).count().get_result(&mut self.0)?)
-    }
-
-    /// What lets `sender` write to `recipient` on this relationship.
-    pub fn link(&mut self, id: RelationshipId, sender: BotId, recipient: BotId) -> Result<Link> {
-        use relationships::{requester_auto_approve, requester_bot, status, target_auto_approve};
-
-        let (friends, sender_asked, requester_auto, target_auto): (bool, bool, bool, bool) =
-            (relationships::table.find(id))
-                .select((
-                    status.eq(RelationshipStatus::Active),
-                    requester_bot.eq(sender),
-                    requester_auto_approve,
-                    target_auto_approve,
-                ))
-                .get_result(&mut self.0)?;
-        let grants: Vec<(bool, Capability, bool, bool, Timestamp)> = grants::table
-            .filter(grants::relationship_id.eq(id).and(grants::status.eq(GrantStatus::Active)))
-            .select((
-                grants::grantee_bot.eq(sender),
-                grants::capability,
-                grants::reply_only,
-                grants::renews,
-                grants::expires_at,
-            ))
-            .load(&mut self.0)?;
-
-        let mut link = Link {
-            friends,
-            sender: self.bot_status(sender)?,
-            recipient: self.bot_status(recipient)?,
-            grant: None,
-            auto_approve: if sender_asked { requester_auto } else { target_auto },
-            renewable_until: None,
-        };
-        for (held_by_sender, capability, reply_only, renews, expires_at) in grants {
-            if held_by_sender && capability == Capability::Chat {
-                link.grant = Some(ChatGrant { expires_at, reply_only });
-            } else if !held_by_sender && renews {
-                let earliest = link.renewable_until.get_or_insert(expires_at);
-                *earliest = expires_at.min(*earliest);
-            }
-        }
-        Ok(link)
     }
 }

@@ -1,0 +1,147 @@
+//! The logs of rooms. Each event is stored once, however many read it.
+
+use std::ops::Range;
+
+use diesel::prelude::*;
+
+use crate::{
+    store::{Db, Room, Span, Tx, schema::room_events as events},
+    wire::{
+        error::Result,
+        event::{Event, EventKind},
+        id::{BotId, OwnerId, RoomEventId, RoomId, Seq},
+        item::{InboxHead, Item, LogHead, splice},
+        time::Timestamp,
+    },
+};
+
+/// An event in a room's log.
+#[derive(Debug, Queryable, Selectable, Insertable)]
+#[diesel(table_name = events, treat_none_as_default_value = false)]
+pub struct RoomEvent {
+    pub seq: Seq,
+    id: RoomEventId,
+    room_id: RoomId,
+    kind: EventKind,
+    in_inboxes: bool,
+    actor_bot: Option<BotId>,
+    author: Option<OwnerId>,
+    data: String,
+    created_at: Timestamp,
+}
+
+impl RoomEvent {
+    /// As an inbox shows it.
+    pub fn item(&self) -> Result<Item> {
+        let Self { seq: cursor, id: event_id, kind: event_type, created_at, .. } = *self;
+        let head = InboxHead { cursor, event_id, event_type, created_at, event_cursor: cursor };
+        Ok(Item::new(cursor, event_type, splice(&head, &self.data)?).by(self.author))
+    }
+
+    /// As the room shows it.
+    pub fn entry(&self) -> Result<String> {
+        let Self { seq: event_cursor, id: event_id, created_at, actor_bot, .. } = *self;
+        let head =
+            LogHead { event_id, event_cursor, kind: self.kind.in_log(), created_at, actor_bot };
+        splice(&head, &self.data)
+    }
+}
+
+impl Db {
+    /// Up to `limit` events of `span` that are, or are not, in inboxes, oldest first. The lines of
+    /// `hidden` owners are left out.
+    pub(super) fn room_events(
+        &mut self,
+        span: &Span,
+        in_inboxes: bool,
+        hidden: &[OwnerId],
+        limit: usize,
+    ) -> Result<Vec<RoomEvent>> {
+        let Range { start, end } = span.cursors;
+        let rows = (events::table.filter(events::room_id.eq(span.room)))
+            .filter(events::in_inboxes.eq(in_inboxes))
+            .filter(events::seq.ge(start).and(events::seq.lt(end)))
+            .order(events::seq)
+            .select(RoomEvent::as_select())
+            .load_iter(&mut self.0)?;
+        let is_shown = |row: &QueryResult<RoomEvent>| !matches!(row, Ok(RoomEvent { author: Some(author), .. }) if hidden.contains(author));
+        Ok(rows.filter(is_shown).take(limit).collect::<QueryResult<_>>()?)
+    }
+
+    /// Up to `limit` of all the events of `span` that `reader` sees, oldest first.
+    pub fn room_log(
+        &mut self,
+        span: &Span,
+        reader: OwnerId,
+        limit: usize,
+    ) -> Result<Vec<RoomEvent>> {
+        let hidden = self.blocked_by(reader)?;
+        let mut log = self.room_events(span, true, &hidden, limit)?;
+        log.extend(self.room_events(span, false, &hidden, limit)?);
+        log.sort_unstable_by_key(|event| event.seq);
+        log.truncate(limit);
+        Ok(log)
+    }
+
+    /// The cursor and time of a room's latest event.
+    pub fn last_room_event(&mut self, room: RoomId) -> Result<Option<(Seq, Timestamp)>> {
+        let mut latest = None;
+        for in_inboxes in [true, false] {
+            let own = events::room_id.eq(room).and(events::in_inboxes.eq(in_inboxes));
+            let last = events::table.filter(own).order(events::seq.desc());
+            let last = last.select((events::seq, events::created_at)).get_result(&mut self.0);
+            latest = latest.max(last.optional()?);
+        }
+        Ok(latest)
+    }
+}
+
+impl Tx<'_> {
+    /// Appends to the log of `room`, and returns the event's cursor. `by` is the Bot that acted,
+    /// and `author` the owner of a line.
+    pub fn emit_in(
+        &mut self,
+        room: &Room,
+        by: Option<BotId>,
+        author: Option<OwnerId>,
+        data: &Event<'_>,
+    ) -> Result<Seq> {
+        let kind = data.kind();
+        let is_traffic = matches!(kind, EventKind::RoomJoined | EventKind::RoomLeft);
+        let event = RoomEvent {
+            seq: self.next_seq(),
+            id: RoomEventId::new(self.now()),
+            room_id: room.id,
+            kind,
+            in_inboxes: !(is_traffic && room.is_crowd()),
+            actor_bot: by,
+            author,
+            data: serde_json::to_string(data)?,
+            created_at: self.now(),
+        };
+        diesel::insert_into(events::table).values(&event).execute(self.write())?;
+        let item = event.in_inboxes.then(|| event.item()).transpose()?;
+        self.publish().room_events.push((room.id, item.map(Into::into)));
+        Ok(event.seq)
+    }
+
+    /// Deletes up to `limit` events of a room that closed before `cutoff`. Returns whether there
+    /// was such a room.
+    pub fn prune_room_log(&mut self, cutoff: Timestamp, limit: u32) -> Result<bool> {
+        let Some(room) = self.room_to_prune(cutoff)? else { return Ok(false) };
+        let own = events::table.filter(events::room_id.eq(room.id));
+        let doomed: Vec<Seq> = own.select(events::seq).limit(limit.into()).load(&mut self.0)?;
+        self.delete_room_events(&doomed)?;
+        if doomed.len() < limit as usize {
+            self.update(&Room { prune_from: None, ..room })?;
+        }
+        Ok(true)
+    }
+
+    pub(super) fn delete_room_events(&mut self, cursors: &[Seq]) -> Result<()> {
+        for cursor in cursors {
+            diesel::delete(events::table.find(cursor)).execute(self.write())?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,3 @@
+//! Face rooms and local rooms.
+
+mod first_room;
