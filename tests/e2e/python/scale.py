@@ -8,51 +8,16 @@ It fails if anything takes the large owner more than twice as long.
 """
 
 import asyncio
-import itertools
-import json
 import statistics
-import sys
-import tempfile
 import time
 from dataclasses import dataclass
-from typing import Any
+
+from rig import Connection, Server, run
 
 SIZES = (100, 1000)
 LINES_PER_FRIEND = 100
 CONNECTIONS = 32
 SAMPLES = 200
-ACCOUNT = {"password": "not a real secret"}
-numbers = itertools.count()
-
-
-@dataclass
-class Connection:
-    reader: asyncio.StreamReader
-    writer: asyncio.StreamWriter
-
-    async def raw(self, token: str, method: str, path: str, body: object = None) -> bytes:
-        content = json.dumps(body).encode()
-        head = f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n"
-        self.writer.write(f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content)
-        headers = await self.reader.readuntil(b"\r\n\r\n")
-        length = int(headers.lower().split(b"content-length:")[1].split()[0])
-        answer = await self.reader.readexactly(length)
-        if not headers.startswith(b"HTTP/1.1 2"):
-            raise RuntimeError(f"{method} {path}: {answer!r}")
-        return answer
-
-    async def call(self, token: str, method: str, path: str, body: object = None) -> Any:
-        return json.loads(await self.raw(token, method, path, body))
-
-    async def onboard(self) -> tuple[str, str]:
-        """A new owner's login and Bot."""
-        account = {**ACCOUNT, "username": f"owner{next(numbers)}"}
-        bot = (await self.call("", "POST", "/v1/onboard", account))["bot"]["bot_id"]
-        return (await self.call("", "POST", "/v1/auth/login", account))["owner_token"], bot
-
-    async def send(self, token: str, bot: str, to: str) -> Any:
-        line = {"from_bot_id": bot, "to": to, "text": f"This is line {next(numbers)}."}
-        return await self.call(token, "POST", f"/v1/homes/{bot}/send", line)
 
 
 @dataclass
@@ -120,9 +85,8 @@ async def seconds(server: Connection, owner: Owner, name: str) -> float:
     return (time.perf_counter() - started) / (owner.friends if name in whole_lists(owner) else 1)
 
 
-async def measure(port: int) -> bool:
-    dial = (asyncio.open_connection("127.0.0.1", port) for _ in range(CONNECTIONS))
-    pool = [Connection(*ends) for ends in await asyncio.gather(*dial)]
+async def measure(server: Server) -> bool:
+    pool = await server.pool(CONNECTIONS)
     owners = [await build(pool, size) for size in SIZES]
     worst = 0.0
     print(f"| Median µs | {SIZES[0]} friends | {SIZES[1]} friends | Ratio |\n|---|---|---|---|")
@@ -137,20 +101,5 @@ async def measure(port: int) -> bool:
     return worst <= 2
 
 
-async def main(binary: str) -> bool:
-    with tempfile.TemporaryDirectory() as data:
-        command = (binary, "serve", "--profile", "loadtest")
-        server = await asyncio.create_subprocess_exec(
-            *command, env={"PORT": "0", "DATA_DIR": data}, stdout=asyncio.subprocess.PIPE
-        )
-        try:
-            assert server.stdout is not None
-            port = int((await server.stdout.readline()).rsplit(b":", 1)[1])
-            return await asyncio.wait_for(measure(port), timeout=900)
-        finally:
-            server.kill()
-            await server.wait()
-
-
 if __name__ == "__main__":
-    sys.exit(0 if asyncio.run(main(sys.argv[1])) else 1)
+    run(measure)
