@@ -11,7 +11,7 @@ use actix_web::{
 };
 use anyhow::{Context, Result, ensure};
 use botsocial_actors::{
-    Clock, Config, Faults, Migrations, Platform, Secret, SignUpMode, SignUpRules,
+    Clock, Config, Faults, Migrations, Platform, PushRules, Secret, SignUpMode, SignUpRules,
 };
 use diesel_migrations::embed_migrations;
 
@@ -66,6 +66,12 @@ impl Server {
         );
         let platform = Platform::start(Config {
             sign_up: SignUpRules { mode: signup, codes },
+            push: PushRules {
+                window: Duration::from_secs(settings.webhook_debounce_seconds.into()),
+                per_hour: settings.webhook_max_per_hour,
+                server: public_base_url.as_ref().map(|origin| origin.as_str().to_owned()),
+            },
+            allow_private_targets: settings.webhook_allow_private,
             database: data.database.clone(),
             audit_log: data.audit_log.clone(),
             migrations: MIGRATIONS,

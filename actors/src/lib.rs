@@ -8,15 +8,20 @@
 mod access;
 mod audit;
 mod bot;
+mod calendar;
 mod catalogue;
 mod conversation;
 mod custody;
 mod effects;
+mod egress;
+mod errands;
+mod files;
 mod inbox;
 mod ops;
 mod outbound;
 mod platform;
 mod policy;
+mod push;
 mod room;
 mod runtime;
 mod services;
@@ -28,10 +33,12 @@ pub use self::{
     access::{Principal, SignUpMode, SignUpRules, Source},
     catalogue::{Door, Effect, Entry, Invocation, Method, Route, Spec, TokenUse},
     custody::{MasterKeyError, MasterKeySource},
+    egress::http_client,
+    files::{Bulk, FileTurn},
     inbox::Listener,
-    ops::{Connector, Listen, catalogue},
+    ops::{AwaitedFile, Connector, Download, Listen, catalogue},
     platform::{Config, Migrations, Platform, StartError},
-    policy::limits::Limits,
+    policy::{limits::Limits, webhook::PushRules},
     runtime::{
         clock::{Clock, ManualClock},
         faults::Faults,

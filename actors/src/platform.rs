@@ -16,18 +16,22 @@ use crate::{
     bot::{BotActor, Surroundings},
     conversation::ConversationActor,
     custody::{MasterKey, MasterKeyError, MasterKeySource, Passwords, PlatformKey},
+    egress::Egress,
+    errands,
+    files::{FileTurns, Vault},
     inbox::Feed,
-    policy::{self, limits::Limits},
+    policy::{self, limits::Limits, webhook::PushRules},
+    push,
     room::RoomActor,
     runtime::{
-        admission::Admission,
+        admission::{Admission, Ticket},
         clock::Clock,
         directory::{Directory, Entity},
         faults::Faults,
         threads::{self, Threads},
     },
     services::Services,
-    store::{NoSubject, Observer, OpenError, Store, audit_log::AuditLog},
+    store::{Db, NoSubject, Observer, OpenError, Store, audit_log::AuditLog},
     timer::{Chores, Timer},
     wire::{
         error::{Error, Result},
@@ -38,7 +42,7 @@ use crate::{
 
 /// What a platform is started with.
 pub struct Config {
-    /// The main database's file.
+    /// The main database's file. Attachments go in a folder beside it.
     pub database: PathBuf,
     /// The audit log's file.
     pub audit_log: PathBuf,
@@ -52,6 +56,10 @@ pub struct Config {
     pub sign_up: SignUpRules,
     /// Rates, quotas and bounds.
     pub limits: Limits,
+    /// How pushes are gathered and capped.
+    pub push: PushRules,
+    /// Lets users point webhooks and calendars at private addresses.
+    pub allow_private_targets: bool,
     /// The source of time.
     pub clock: Clock,
     /// Panics on demand, for tests.
@@ -78,6 +86,9 @@ pub enum StartError {
     /// The cost of hashing passwords is out of range.
     #[error("password_memory_kib and password_passes: {0}")]
     PasswordCost(argon2::Error),
+    /// The folder of attachments could not be used.
+    #[error("cannot open {0}: {1}")]
+    Files(PathBuf, io::Error),
     /// A thread could not be started.
     #[error("cannot start a thread: {0}")]
     Thread(#[from] io::Error),
@@ -105,6 +116,7 @@ pub struct Platform {
     pub(crate) attempts: Attempts,
     pub(crate) room_budgets: RoomBudgets,
     pub(crate) claims: Claims,
+    pub(crate) file_turns: FileTurns,
     pub(crate) sign_up: SignUpRules,
     pub(crate) passwords: Passwords,
     pub(crate) requests: Admission<Holder>,
@@ -128,8 +140,9 @@ impl Platform {
         let threads = Threads::default();
         let (sessions, bell, timer): (Arc<Sessions>, Arc<Bell>, Arc<Timer>) = Default::default();
         let feed = Arc::new(Feed::new(threads.start("feed")?));
+        let (courier, errands) = errands::channel();
         let observers: Vec<Arc<dyn Observer>> =
-            vec![sessions.clone(), feed.clone(), bell.clone(), timer.clone()];
+            vec![Arc::new(courier), sessions.clone(), feed.clone(), bell.clone(), timer.clone()];
         let store = Store::open(
             &database,
             migrations.main,
@@ -147,7 +160,21 @@ impl Platform {
             })
             .await?;
         let (master_key, platform_key) = unlock(&store, &config.master_key, &clock).await?;
-        let services = Arc::new(Services { store, clock, limits, master_key, platform_key });
+        let folder = database.with_added_extension("files");
+        let vault = Vault::open(folder.clone(), &store.read(Db::attachment_ids).await?);
+        let services = Arc::new(Services {
+            vault: vault.map_err(|cause| StartError::Files(folder, cause))?,
+            egress: Egress::new(config.allow_private_targets, clock.clone()),
+            calendar_reads: Admission::new(limits.requests, limits.calendar_reads_per_owner),
+            push: config.push,
+            store,
+            clock,
+            limits,
+            master_key,
+            platform_key,
+        });
+        threads.start("errands")?.spawn(errands::run(errands, services.clone(), feed.clone()));
+        services.store.commit(push::resume_all).await?;
         let limits = &services.limits;
 
         let audit = Audit::start(
@@ -174,6 +201,7 @@ impl Platform {
             attempts: Attempts::new(limits),
             room_budgets: RoomBudgets::new(limits),
             claims: Claims::default(),
+            file_turns: FileTurns::new(limits.files_in_memory, services.clock.clone()),
             sign_up: config.sign_up,
             requests: Admission::new(limits.requests, limits.requests_per_owner),
             listeners: Admission::new(limits.listeners, limits.listeners_per_owner),
@@ -219,6 +247,11 @@ impl Platform {
         self.threads.stop();
     }
 
+    /// Counts one more request of `caller`, if there is room for it.
+    pub(crate) fn admit(&self, caller: &Principal) -> Result<Ticket<Holder>> {
+        self.requests.admit(Holder::Owner(caller.owner))
+    }
+
     pub(crate) fn conversations(&self) -> &Directory<ConversationActor> {
         &self.around.conversations
     }
@@ -249,7 +282,7 @@ async fn unlock(
     source: &MasterKeySource,
     clock: &Clock,
 ) -> Result<(MasterKey, PlatformKey), StartError> {
-    let stored = store.read(crate::store::Db::platform_key).await?;
+    let stored = store.read(Db::platform_key).await?;
     let master = MasterKey::load(source, stored.is_some())?;
     let (key, newly_sealed) = if let Some((kid, sealed)) = stored {
         (PlatformKey::open(&master, kid, &sealed).map_err(|_| MasterKeyError::Wrong)?, None)

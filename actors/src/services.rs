@@ -2,16 +2,24 @@
 
 use crate::{
     custody::{MasterKey, PlatformKey},
-    policy::limits::Limits,
-    runtime::clock::Clock,
+    egress::Egress,
+    files::Vault,
+    policy::{limits::Limits, webhook::PushRules},
+    runtime::{admission::Admission, clock::Clock},
     store::Store,
+    wire::id::OwnerId,
 };
 
-/// The parts of a platform that hold no state of their own.
+/// The parts of a platform that all the others use.
 pub struct Services {
     pub store: Store,
     pub clock: Clock,
     pub limits: Limits,
     pub master_key: MasterKey,
     pub platform_key: PlatformKey,
+    pub vault: Vault,
+    pub egress: Egress,
+    pub push: PushRules,
+    /// The requests under way to each owner's CalDAV server.
+    pub calendar_reads: Admission<OwnerId>,
 }

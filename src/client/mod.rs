@@ -42,7 +42,10 @@ struct ToolText {
 impl Client {
     /// A client with no token, which connects directly to the origin `url`.
     pub fn new(url: &str) -> Result<Self, ClientError> {
-        let http = reqwest::Client::builder().no_proxy().build()?;
+        // Reading the system's certificates takes time, and fails where it has none.
+        let builder = botsocial_actors::http_client();
+        let http =
+            if url.starts_with("https:") { builder } else { builder.tls_certs_only([]) }.build()?;
         Ok(Self { http, url: url.to_owned(), token: None })
     }
 

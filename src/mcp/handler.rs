@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use actix_web::web::Bytes;
-use botsocial_actors::{Door, Fields, Invocation, Platform, Principal, Source};
+use botsocial_actors::{Bulk, Door, Fields, Invocation, Platform, Principal, Source};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
@@ -30,6 +30,8 @@ pub struct Caller {
     pub principal: Principal,
     pub source: Source,
     pub base_url: Arc<str>,
+    /// The file that came with it, which `rmcp` is spared.
+    pub bulk: Option<Bulk>,
 }
 
 impl Caller {
@@ -107,7 +109,7 @@ impl ServerHandler for Handler {
         };
         // A client that comes back from the page is not sent there again.
         let may_elicit = request.input_responses.is_none() && opens_links(&context);
-        let Caller { principal, source, base_url } = Caller::of(&context)?;
+        let Caller { principal, source, base_url, bulk } = Caller::of(&context)?;
         let invocation = Invocation {
             door: Door::Mcp,
             caller: Some(principal),
@@ -116,6 +118,7 @@ impl ServerHandler for Handler {
             params: Fields::new(),
             body: request.arguments.unwrap_or_default().into(),
             raw_body: Bytes::new(),
+            bulk,
         };
         // rmcp cancels the request when its client goes away, which must end a long poll.
         Ok(match context.ct.run_until_cancelled(self.0.invoke(entry, invocation)).await {

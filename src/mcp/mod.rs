@@ -27,7 +27,7 @@ use url::{Host, Url};
 use self::handler::{Caller, Handler};
 use crate::web::{self, Body, Refusal, Site};
 
-/// The largest body: a REST body, with room for the JSON-RPC around it.
+/// The largest body, besides a file: a REST body, with room for the JSON-RPC around it.
 const BODY_LIMIT: usize = 512 * 1024;
 
 const LARGEST_BATCH: usize = 32;
@@ -51,7 +51,7 @@ async fn serve(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, Refusal> {
-    let body = Body::read(&request, payload, BODY_LIMIT).await?;
+    let (body, bulk) = Body::read_with_file(&site.platform, &request, payload, BODY_LIMIT).await?;
     if !is_own_origin(&site, &request) {
         return Ok(rpc_error(
             403,
@@ -72,8 +72,12 @@ async fn serve(
     if !accepts_json(&request) {
         return Ok(rpc_error(406, REFUSED, "Accept: answers are application/json"));
     }
-    let caller =
-        Caller { principal, source: site.source(&request), base_url: site.base_url(&request) };
+    let caller = Caller {
+        principal,
+        source: site.source(&request),
+        base_url: site.base_url(&request),
+        bulk,
+    };
     Ok(mcp.answer(&request, &caller, &body.value).await?)
 }
 

@@ -1,5 +1,6 @@
 //! The REST door: a route for each operation that has one.
 
+mod files;
 mod openapi;
 mod stream;
 
@@ -27,6 +28,10 @@ pub fn routes(config: &mut ServiceConfig) {
         paths.entry(route.path).or_default().push((method(route), to(handler)));
     }
     paths.insert(stream::PATH, vec![(Method::GET, to(stream::open))]);
+    paths.insert(
+        files::PATH,
+        vec![(Method::PUT, to(files::upload)), (Method::GET, to(files::download))],
+    );
     paths.insert("/openapi.json", vec![(Method::GET, to(openapi::serve))]);
     for (path, routes) in paths {
         config.service(web::resource(path, routes));
@@ -59,7 +64,11 @@ async fn call(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, Refusal> {
-    let Body { value: body, raw: raw_body } = Body::read(&request, payload, BODY_LIMIT).await?;
+    let (Body { value: body, raw: raw_body }, bulk) = if entry.spec.takes_file {
+        Body::read_with_file(&site.platform, &request, payload, BODY_LIMIT).await?
+    } else {
+        (Body::read(&request, payload, BODY_LIMIT).await?, None)
+    };
     let is_asked = match entry.token {
         TokenUse::Ignored => false,
         TokenUse::Optional => request.headers().contains_key(header::AUTHORIZATION),
@@ -77,6 +86,6 @@ async fn call(
 
     let (source, base_url) = (site.source(&request), site.base_url(&request));
     let invocation =
-        Invocation { door: Door::Rest, caller, source, base_url, params, body, raw_body };
+        Invocation { door: Door::Rest, caller, source, base_url, params, body, raw_body, bulk };
     Ok(web::json(route.status, site.platform.invoke(entry, invocation).await?))
 }

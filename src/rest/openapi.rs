@@ -36,6 +36,7 @@ fn document() -> Value {
     }
     paths[super::stream::PATH]["get"] = schemas.stream();
 
+    paths[super::files::PATH] = schemas.files();
     let token = |description: &str| json!({ "type": "http", "scheme": "bearer", "description": description });
     json!({
         "openapi": "3.1.0",
@@ -96,6 +97,24 @@ impl Schemas {
             "security": security(["login", "connector", "bot"]),
             "parameters": query_parameters(&input),
             "responses": self.responses(200, &json!({ "text/event-stream": { "schema": { "type": "string" } } })),
+        })
+    }
+
+    fn files(&mut self) -> Value {
+        let bytes = json!({ "*/*": { "schema": { "type": "string", "format": "binary" } } });
+        json!({
+            "parameters": path_parameters(super::files::PATH, &mut Schema::default()),
+            "put": {
+                "operationId": "put_file",
+                "description": "Takes a file's bytes at an `upload_url`, once, and answers as an upload does.",
+                "requestBody": { "content": bytes },
+                "responses": self.responses(201, &json!({ "application/json": {} })),
+            },
+            "get": {
+                "operationId": "get_file",
+                "description": "Gives a file's bytes at a `download_url`.",
+                "responses": self.responses(200, &bytes),
+            },
         })
     }
 

@@ -7,7 +7,17 @@ use serde_json::Value;
 use super::Settings;
 
 /// The settings whose variables carry no `BOTSOCIAL_` prefix.
-const UNPREFIXED: &[&str] = &["host", "port", "public_base_url", "data_dir", "trust_proxy", "log"];
+const UNPREFIXED: &[&str] = &[
+    "host",
+    "port",
+    "public_base_url",
+    "data_dir",
+    "trust_proxy",
+    "log",
+    "webhook_debounce_seconds",
+    "webhook_max_per_hour",
+    "webhook_allow_private",
+];
 
 /// One setting.
 pub(super) struct Setting {

@@ -4,7 +4,7 @@ mod layers;
 mod manual;
 mod values;
 
-use std::path::PathBuf;
+use std::{num::NonZeroU32, path::PathBuf};
 
 use botsocial_actors::{Limits, Secret, SignUpMode};
 use schemars::JsonSchema;
@@ -54,6 +54,15 @@ pub struct Settings {
     pub signup_codes: Option<Secret>,
     /// The IANA zone of an owner who names none. By default, this machine's.
     pub default_timezone: Option<Zone>,
+    /// Seconds for which the first event of a push waits for others.
+    #[default(20)]
+    pub webhook_debounce_seconds: u32,
+    /// Pushes that one Bot may get in any hour.
+    #[default(NonZeroU32::new(30).expect("it is positive"))]
+    pub webhook_max_per_hour: NonZeroU32,
+    /// Lets users point webhooks and CalDAV calendars at private addresses, and calendars at plain HTTP.
+    /// Every user can then make this server call its own network.
+    pub webhook_allow_private: bool,
     /// Logs each request's route, status and duration.
     pub log: bool,
     /// Rates, quotas and bounds.

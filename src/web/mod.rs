@@ -1,6 +1,7 @@
 //! What the HTTP doors share: reading a request, and answering a refusal.
 
 mod body;
+mod large_body;
 mod refusal;
 mod site;
 
@@ -15,7 +16,7 @@ use actix_web::{
 };
 
 pub use self::{
-    body::{Body, query},
+    body::{Body, Intake, query},
     refusal::{Refusal, no_such_route, resource},
     site::Site,
 };

@@ -16,20 +16,11 @@ use serde::Serialize;
 #[schemars(rename = "Failure")]
 pub struct Refusal {
     error: Error,
-    #[serde(skip)]
-    status: u16,
-}
-
-impl Refusal {
-    /// A body that is not JSON.
-    pub fn unsupported_type() -> Self {
-        Self { error: Error::invalid("Content-Type", "send application/json"), status: 415 }
-    }
 }
 
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
-        Self { status: error.code().status(), error }
+        Self { error }
     }
 }
 
@@ -41,7 +32,7 @@ impl fmt::Display for Refusal {
 
 impl ResponseError for Refusal {
     fn error_response(&self) -> HttpResponse {
-        let mut response = super::json(self.status, serde_json::json!(self).to_string());
+        let mut response = super::json(self.error.status(), serde_json::json!(self).to_string());
         if let Some(seconds) = self.error.wait_seconds() {
             response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
         }

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use super::Door;
 use crate::{
     access::{Authority, Claim, Principal, Source, unauthorized},
+    files::Bulk,
     platform::{Holder, Platform},
     policy::limits::Limits,
     runtime::admission::Ticket,
@@ -21,6 +22,7 @@ pub struct Visit {
     pub source: Source,
     /// The origin for links, with no trailing slash.
     pub base_url: Arc<str>,
+    pub bulk: Option<Bulk>,
     pub(super) ticket: Mutex<Option<Ticket<Holder>>>,
 }
 
@@ -160,15 +162,24 @@ impl Call {
         &self,
         change: impl Fn(&mut Tx<'_>, &Scope) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (authority, claim, scope) = (self.authority(), self.claim.clone(), self.scope());
-        let commit = self.services().store.commit(move |tx| {
-            authority.exercise(tx, |tx| {
-                let answer = change(tx, &scope)?;
-                claim.iter().try_for_each(|claim| claim.record(tx, &answer))?;
-                Ok(answer)
-            })
-        });
-        commit.await
+        let claim = self.claim.clone();
+        self.commit_apart(move |tx, cx| {
+            let answer = change(tx, cx)?;
+            claim.iter().try_for_each(|claim| claim.record(tx, &answer)).map(|()| answer)
+        })
+        .await
+    }
+
+    /// The same for a step whose outcome is not the call's answer, and so is not kept for retries.
+    pub async fn commit_apart<T: Send + 'static>(
+        &self,
+        change: impl Fn(&mut Tx<'_>, &Scope) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (authority, scope) = (self.authority(), self.scope());
+        self.services()
+            .store
+            .commit(move |tx| authority.exercise(tx, |tx| change(tx, &scope)))
+            .await
     }
 
     /// For an operation that only Bots may call: the Bot, and its envelope.

@@ -19,6 +19,7 @@ use super::{
 };
 use crate::{
     access::{Authority, Claim, Principal, Source},
+    files::Bulk,
     platform::{Holder, Platform},
     store::Party,
     wire::{
@@ -49,6 +50,8 @@ pub struct Invocation {
     pub body: Value,
     /// The body as it was sent. An envelope is read from this.
     pub raw_body: Bytes,
+    /// A large file that has been taken out of the body.
+    pub bulk: Option<Bulk>,
 }
 
 type Run = fn(&'static Entry, Visit, Invocation) -> BoxFuture<'static, Result<String>>;
@@ -123,6 +126,7 @@ impl Platform {
             platform: self.clone(),
             source: invocation.source,
             base_url: invocation.base_url.clone(),
+            bulk: invocation.bulk.clone(),
             ticket: Some(self.requests.admit(holder)?).into(),
         };
         let work = (entry.run)(entry, visit, invocation);

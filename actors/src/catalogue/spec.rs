@@ -77,6 +77,8 @@ pub struct Spec {
     pub for_connectors: bool,
     /// Whether its route takes a Bot token.
     pub for_bots: bool,
+    /// Whether its body may be as large as a file.
+    pub takes_file: bool,
     pub(super) waits: bool,
     pub(super) widens: bool,
     account_wide: bool,
@@ -94,6 +96,7 @@ impl Spec {
             for_logins: true,
             for_connectors: false,
             for_bots: false,
+            takes_file: false,
             waits: false,
             widens: false,
             account_wide: false,
@@ -161,6 +164,11 @@ impl Spec {
     /// Only a Bot may call it, in an envelope of this type.
     pub(crate) const fn only_signed(self, envelope: EnvelopeType) -> Self {
         Self { for_logins: false, ..self.also_signed(envelope) }
+    }
+
+    /// Its `content_base64` may come as the [`Bulk`](crate::Bulk) of the call.
+    pub(crate) const fn takes_file(self) -> Self {
+        Self { takes_file: true, ..self }
     }
 
     /// It may wait for events, and counts as a listener while it does.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Post, Thread, confirm, state::State};
 use crate::{
-    effects::{cards, cards::Verdict, chats},
+    effects::{attachments, cards, cards::Verdict, chats, denials::ruling},
     outbound::{Delivery, Line, Sent},
     policy::{
         self, holds,
@@ -15,7 +15,7 @@ use crate::{
     wire::{
         error::{Error, Result},
         event::{CardSubject, DecisionDetail},
-        fact::Fact,
+        fact::{Fact, Particulars},
         id::MessageId,
         line::Findings,
         status::MessageStatus,
@@ -95,6 +95,7 @@ impl Accepted {
             }
             let seq = tx.next_seq();
             tx.insert(&Message { seq, ..message.clone() })?;
+            attachments::bind(tx, message)?;
             self.audit(tx)?;
             if let Some(delivery) = &self.delivery {
                 delivery.write(tx, &mut chat, &self.link)?;
@@ -136,14 +137,13 @@ impl Accepted {
     fn audit(&self, tx: &mut Tx<'_>) -> Result<()> {
         let Self { line, message, .. } = self;
         let readers = [line.author.party.owner];
-        let decision = Fact::PolicyDecision {
-            action: Action::MessageDraft,
-            decision: Ruling::RequireApproval,
-            reasons: &holds::reasons(&message.findings),
-            policy_version: policy::VERSION,
-            message_id: Some(message.id),
-            categories: &[],
-        };
+        let reasons = holds::reasons(&message.findings);
+        let decision = ruling(
+            Action::MessageDraft,
+            Ruling::RequireApproval,
+            &reasons,
+            Particulars::Line { message_id: message.id },
+        );
         tx.audit(line.actor, message.conversation_id, &readers, &decision)?;
         let drafted = Fact::MessageDrafted {
             conversation_id: message.conversation_id,

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::{ConversationActor, confirm};
 use crate::{
     access::{Authority, Claim},
-    effects::cards::{self, Verdict},
+    effects::{
+        attachments,
+        cards::{self, Verdict},
+    },
     outbound::{Author, Delivery, Wording},
     policy::{reach, screen::Screen},
     runtime::directory::{Answer, Request},
@@ -40,6 +43,9 @@ pub struct Edit {
     #[serde(default, skip_serializing_if = "Patch::is_kept")]
     structured: Patch<Fields>,
     expects_reply: Option<bool>,
+    /// The files stay as drafted, so this may only be empty.
+    #[serde(default, skip_serializing)]
+    attachments: Option<Vec<Fields>>,
 }
 
 impl Edit {
@@ -59,6 +65,12 @@ impl Edit {
 
     /// The owner wrote these words, so only what may never leave is refused.
     fn apply(self, message: &mut Message) -> Result<()> {
+        if self.attachments.is_some_and(|files| !files.is_empty()) {
+            return Err(Error::invalid(
+                "edited_payload.attachments",
+                "leave it out: an edit keeps the files",
+            ));
+        }
         let draft = &message.payload;
         let mut structured = draft.structured.clone();
         self.structured.apply(&mut structured);
@@ -69,7 +81,8 @@ impl Edit {
             findings.map_err(|blocked| blocked.refusal("edited_payload"))?.injection;
         // They described the text that the Bot wrote.
         message.marks.mentions.clear();
-        message.edited_payload = Some(edited);
+        message.edited_payload =
+            Some(Payload { attachments: message.payload.attachments.clone(), ..edited });
         Ok(())
     }
 }
@@ -114,6 +127,8 @@ impl Request<ConversationActor> for Release {
                 if chat.expires_at <= tx.now() || link.covers(true, tx.now()).is_err() {
                     return Err(Error::stale());
                 }
+                let now = tx.now();
+                attachments::check_deliverable(tx, &message, now)?;
                 let mut chat = chat.clone();
                 tx.update(&message)?;
                 delivery.write(tx, &mut chat, &link)?;

@@ -7,12 +7,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use aes_gcm::{
-    Aes256Gcm, KeyInit,
-    aead::{Aead, Payload},
-};
+use aes_gcm::{Aes256Gcm, KeyInit, aead::AeadInOut};
 use base64::{Engine, engine::general_purpose::STANDARD};
 use ed25519_dalek::SigningKey;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::wire::{
     error::{Error, Result},
@@ -21,6 +19,9 @@ use crate::wire::{
 };
 
 const NONCE_BYTES: usize = 12;
+
+/// Makes each seal differ from every other.
+pub type Nonce = [u8; NONCE_BYTES];
 
 /// Where the master key comes from.
 #[derive(Debug, Clone)]
@@ -78,18 +79,42 @@ impl MasterKey {
 
     /// Seals `secret` for `context`.
     pub fn seal(&self, context: &str, secret: &[u8]) -> Result<Vec<u8>> {
-        let nonce: [u8; NONCE_BYTES] = rand::random();
-        let sealed =
-            self.0.encrypt(&nonce.into(), Payload { msg: secret, aad: context.as_bytes() });
-        Ok([&nonce[..], &sealed.map_err(Error::internal)?].concat())
+        let mut sealed = secret.to_vec();
+        let nonce = self.seal_in_place(context, &mut sealed)?;
+        Ok([&nonce[..], &sealed].concat())
     }
 
     /// Opens what was sealed for `context`.
     pub fn open(&self, context: &str, sealed: &[u8]) -> Result<Vec<u8>> {
-        let opened = sealed.split_first_chunk::<NONCE_BYTES>().and_then(|(nonce, msg)| {
-            self.0.decrypt(&(*nonce).into(), Payload { msg, aad: context.as_bytes() }).ok()
-        });
-        opened.ok_or_else(|| Error::internal(format_args!("the seal on {context} does not open")))
+        let (nonce, sealed) = sealed.split_first_chunk().ok_or_else(|| broken(context))?;
+        let mut secret = sealed.to_vec();
+        self.open_in_place(context, *nonce, &mut secret).map(|()| secret)
+    }
+
+    /// Seals `bytes` where they lie, and adds the tag.
+    pub fn seal_in_place(&self, context: &str, bytes: &mut Vec<u8>) -> Result<Nonce> {
+        let nonce: Nonce = rand::random();
+        self.0
+            .encrypt_in_place(&nonce.into(), context.as_bytes(), bytes)
+            .map_err(Error::internal)?;
+        Ok(nonce)
+    }
+
+    /// Opens `bytes` where they lie.
+    pub fn open_in_place(&self, context: &str, nonce: Nonce, bytes: &mut Vec<u8>) -> Result<()> {
+        self.0
+            .decrypt_in_place(&nonce.into(), context.as_bytes(), bytes)
+            .map_err(|_| broken(context))
+    }
+
+    /// Seals the JSON of `value`.
+    pub fn seal_json(&self, context: &str, value: &impl Serialize) -> Result<Vec<u8>> {
+        self.seal(context, &serde_json::to_vec(value)?)
+    }
+
+    /// Opens what [`Self::seal_json`] sealed.
+    pub fn open_json<T: DeserializeOwned>(&self, context: &str, sealed: &[u8]) -> Result<T> {
+        Ok(serde_json::from_slice(&self.open(context, sealed)?)?)
     }
 
     /// Seals the key `kid` of `holder`.
@@ -102,6 +127,10 @@ impl MasterKey {
         let bytes = self.open(&format!("{holder}:{kid}"), sealed)?;
         SigningKey::try_from(&bytes[..]).map_err(Error::internal)
     }
+}
+
+fn broken(context: &str) -> Error {
+    Error::internal(format_args!("the seal on {context} does not open"))
 }
 
 /// Writes a new key that only this user can read. It is on disk before anything is sealed with it.

@@ -7,7 +7,7 @@ mod platform_key;
 use ed25519_dalek::SigningKey;
 
 pub use self::{
-    master_key::{MasterKey, MasterKeyError, MasterKeySource},
+    master_key::{MasterKey, MasterKeyError, MasterKeySource, Nonce},
     passwords::Passwords,
     platform_key::PlatformKey,
 };

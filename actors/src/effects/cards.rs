@@ -9,6 +9,7 @@ use crate::{
     policy::holds,
     store::{Card, Party, Tx},
     wire::{
+        calendar::ActionStatus,
         error::{Code, Result},
         event::{CardSubject, DecisionDetail, Event, PeersNote},
         fact::{Actor, Fact},
@@ -117,7 +118,8 @@ pub fn decide(
     tx.update(&card)
 }
 
-/// Records an approval after which another card asks another owner, so there is nothing to tell.
+/// Records an approval of which the Bot hears otherwise: by the next owner's card, or by what its
+/// action did.
 pub fn pass_on(tx: &mut Tx<'_>, mut card: Card, verdict: &Verdict) -> Result<()> {
     record(tx, &mut card, verdict)?;
     tx.update(&card)
@@ -137,7 +139,8 @@ fn record(tx: &mut Tx<'_>, card: &mut Card, verdict: &Verdict) -> Result<()> {
         decision,
         decided_via: via,
         risk_flags: &card.findings.flagged,
-        known_risk_approved: approved && !holds::is_clean(&card.findings),
+        known_risk_approved: approved
+            && (card.findings.injection || !card.findings.flagged.is_empty()),
         note_to_bot,
     };
     tx.audit(actor, card.id, &[card.owner_id], &fact)
@@ -191,7 +194,7 @@ pub fn expire(tx: &mut Tx<'_>, card: Card) -> Result<()> {
     let fact =
         Fact::ApprovalExpired { kind: card.subject.kind(), subject_id: card.subject.to_string() };
     tx.audit(Actor::Platform, card.id, &[card.owner_id], &fact)?;
-    if let Some(conversation_id) = card.conversation_id {
+    if let (CardSubject::Message(_), Some(conversation_id)) = (card.subject, card.conversation_id) {
         let chat = tx.get(conversation_id)?;
         let peer = chat.other(card.bot_id);
         if chat.last_speaker == Some(peer.bot) {
@@ -243,6 +246,11 @@ fn abandon(tx: &mut Tx<'_>, mut card: Card, reason: Option<CancelReason>) -> Res
         CardSubject::GrantRequest(_) => Ok(()),
         CardSubject::Message(id) => super::chats::drop_line(tx, id, status),
         CardSubject::RoomLine(id) => super::rooms::drop_line(tx, id, status),
+        CardSubject::Action(id) => super::chats::drop_action(
+            tx,
+            id,
+            if reason.is_some() { ActionStatus::Cancelled } else { ActionStatus::Expired },
+        ),
         CardSubject::Invite(id) => {
             let mut invite = tx.get(id)?;
             if invite.status == InviteStatus::PendingOwner {

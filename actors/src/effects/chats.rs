@@ -4,19 +4,20 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::cards;
+use super::{attachments, cards, denials::ruling};
 use crate::{
     policy::{
         self,
         limits::{self, DAY, Limits},
     },
-    store::{Conversation, Party, Tx},
+    store::{BotAction, Card, Conversation, Db, Party, Relationship, Tx},
     wire::{
+        calendar::{ActionKind, ActionStatus},
         envelope::Header,
         error::{Code, Result},
-        event::{Closing, Event, Farewell, Stated},
-        fact::{Actor, Fact},
-        id::{BotId, ConversationId, MessageId, RelationshipId},
+        event::{CardSubject, Closing, Event, Farewell, Stated},
+        fact::{Actor, Fact, Particulars},
+        id::{ActionId, BotId, ConversationId, MessageId, RelationshipId},
         intent::Intent,
         room::RoomRef,
         status::{CancelReason, ChatStatus, MessageStatus, Outcome},
@@ -95,14 +96,9 @@ pub fn open(
     tx.insert(chat)?;
 
     let tie = if chat.room.is_some() { "room.context" } else { "relationship.active" };
-    let decision = Fact::PolicyDecision {
-        action: Action::ConversationCreate,
-        decision: Ruling::Allow,
-        reasons: &[tie.to_owned(), "intent.allowed".to_owned()],
-        policy_version: policy::VERSION,
-        message_id: None,
-        categories: &[],
-    };
+    let reasons = [tie, "intent.allowed"].map(str::to_owned);
+    let decision =
+        ruling(Action::ConversationCreate, Ruling::Allow, &reasons, Particulars::None {});
     tx.audit(actor, chat.id, &chat.owners(), &decision)?;
     chat.parties().try_for_each(|reader| {
         let envelope = (reader == chat.initiator()).then_some(envelope);
@@ -121,6 +117,16 @@ pub fn announce(tx: &mut Tx<'_>, chat: &Conversation) -> Result<()> {
     let from = &tx.public_bot(chat.initiator_bot)?;
     let words = Stated { intent: chat.intent_for(chat.peer_bot) }.into();
     tx.emit(chat.peer(), &Event::ConversationStarted { conversation_id: chat.id, from, words })
+}
+
+/// Makes a chat exist for its peer, if it does not yet, because something in it has reached them.
+pub fn reveal(tx: &mut Tx<'_>, mut chat: Conversation) -> Result<()> {
+    if std::mem::replace(&mut chat.announced, true) {
+        return Ok(());
+    }
+    chat.touch(tx);
+    tx.update(&chat)?;
+    announce(tx, &chat)
 }
 
 /// Stops two Bots that are going in circles.
@@ -194,7 +200,7 @@ pub fn close(tx: &mut Tx<'_>, id: ConversationId, ending: &Ending, actor: Actor)
         Ending::Unfriended(reason) => (Outcome::Revoked, reason),
         Ending::Closed { outcome, .. } => (outcome, CancelReason::ConversationClosed),
     };
-    for card in tx.pending_cards_in(id)? {
+    for card in drafts_in(tx, id)? {
         cards::cancel(tx, card, reason, actor)?;
     }
     let mut chat = tx.get(id)?;
@@ -231,11 +237,47 @@ pub fn cancel_drafts(
     actor: Actor,
 ) -> Result<()> {
     for chat in tx.unclosed_conversations(friendship)? {
-        let mut own =
-            tx.pending_cards_in(chat.id)?.into_iter().filter(|card| card.bot_id == sender);
+        let mut own = drafts_in(tx, chat.id)?.into_iter().filter(|card| card.bot_id == sender);
         own.try_for_each(|card| cards::cancel(tx, card, reason, actor))?;
     }
     Ok(())
+}
+
+/// The pending cards that need `chat` and its grant. The answer to an invitation needs neither.
+fn drafts_in(db: &mut Db, chat: ConversationId) -> Result<Vec<Card>> {
+    let mut drafts = Vec::new();
+    for card in db.pending_cards_in(chat)? {
+        if !matches!(card.subject, CardSubject::Action(id) if db.get(id)?.kind == ActionKind::AcceptInvite)
+        {
+            drafts.push(card);
+        }
+    }
+    Ok(drafts)
+}
+
+/// Cancels the actions that wait in any chat of a friendship, closed ones included.
+pub fn cancel_actions(
+    tx: &mut Tx<'_>,
+    friendship: &Relationship,
+    reason: CancelReason,
+    actor: Actor,
+) -> Result<()> {
+    for side in [friendship.requester(), friendship.target()] {
+        for card in tx.pending_cards_of(side.owner, Some(side.bot))? {
+            if let (CardSubject::Action(_), Some(chat)) = (card.subject, card.conversation_id)
+                && tx.get(chat)?.relationship_id == friendship.id
+            {
+                cards::cancel(tx, card, reason, actor)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Ends an action that will never be done.
+pub fn drop_action(tx: &mut Tx<'_>, id: ActionId, status: ActionStatus) -> Result<()> {
+    let action = tx.get(id)?;
+    tx.update(&BotAction { status, ..action })
 }
 
 /// Ends a draft that will never be delivered.
@@ -243,5 +285,6 @@ pub fn drop_line(tx: &mut Tx<'_>, id: MessageId, status: MessageStatus) -> Resul
     let mut message = tx.get(id)?;
     (message.status, message.envelope) = (status, None);
     tx.update(&message)?;
+    attachments::free(tx, &message)?;
     tx.raise_revision(message.conversation_id)
 }

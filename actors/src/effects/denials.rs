@@ -6,13 +6,23 @@ use crate::{
     wire::{
         error::{Code, Error, Result},
         event::Event,
-        fact::{Actor, Fact},
+        fact::{Actor, Fact, Particulars},
         id::{BotId, ConversationId},
         line::Category,
         untrusted::Trust,
         views::{Action, Ruling},
     },
 };
+
+/// The record of what policy made of `action`.
+pub fn ruling<'a>(
+    action: Action,
+    decision: Ruling,
+    reasons: &'a [String],
+    particulars: Particulars<'a>,
+) -> Fact<'a> {
+    Fact::PolicyDecision { action, decision, reasons, policy_version: policy::VERSION, particulars }
+}
 
 /// What a Bot tried to do.
 #[derive(Debug, Clone, Copy)]
@@ -33,9 +43,11 @@ impl Attempted {
                 let fact = Fact::PolicyDenied { code: Code::NoRelationship };
                 tx.audit(self.actor, self.recipient, &[self.sender.owner], &fact)?;
             }
-            Denial::NotGranted => self.record(tx, "capability_not_granted:chat.public", &[])?,
+            Denial::NotGranted => {
+                self.record(tx, "capability_not_granted:chat.public", Particulars::None {})?
+            }
             Denial::NotShared => {
-                self.record(tx, "grant.reply_only:chat.public", &[])?;
+                self.record(tx, "grant.reply_only:chat.public", Particulars::None {})?;
                 refusal = self.ask_to_share(tx, refusal)?;
             }
         }
@@ -44,20 +56,19 @@ impl Attempted {
 
     /// Records that the screen stopped the text in `field`, and refuses.
     pub fn block<T>(&self, tx: &mut Tx<'_>, field: &str, blocked: &Blocked) -> Result<T> {
-        self.record(tx, "dlp.blocked", &blocked.0)?;
+        self.record(tx, "dlp.blocked", Particulars::Blocked { categories: &blocked.0 })?;
         Err(tx.keep(blocked.refusal(field)))
     }
 
     /// Records a denial for `reason`.
-    pub fn record(&self, tx: &mut Tx<'_>, reason: &str, categories: &[Category]) -> Result<()> {
-        let fact = Fact::PolicyDecision {
-            action: self.action,
-            decision: Ruling::Deny,
-            reasons: &[reason.to_owned()],
-            policy_version: policy::VERSION,
-            message_id: None,
-            categories,
-        };
+    pub fn record(
+        &self,
+        tx: &mut Tx<'_>,
+        reason: &str,
+        particulars: Particulars<'_>,
+    ) -> Result<()> {
+        let reasons = [reason.to_owned()];
+        let fact = ruling(self.action, Ruling::Deny, &reasons, particulars);
         match self.chat {
             Some(chat) => tx.audit(self.actor, chat, &[self.sender.owner], &fact),
             None => tx.audit(self.actor, NoSubject, &[self.sender.owner], &fact),

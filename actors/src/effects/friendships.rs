@@ -251,6 +251,8 @@ pub fn revoke(
         cards::cancel(tx, card, reason, actor)?;
     }
     cards::cancel_for(tx, CardSubject::Relationship(friendship.id), reason, actor)?;
+    chats::cancel_actions(tx, friendship, reason, actor)?;
+    super::calendar::cancel_invitations(tx, friendship)?;
     tx.audit(actor, friendship.id, &friendship.owners(), &Fact::RelationshipRevoked {})?;
     tell(tx, friendship, friendship.parties(), None)?;
     for chat in tx.unclosed_conversations(friendship.id)? {

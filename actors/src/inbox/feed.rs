@@ -48,14 +48,14 @@ impl Feed {
     }
 
     pub(super) fn add(&self, tray: &Arc<Tray>) {
-        self.trays.entry(tray.caller.owner).or_default().push(tray.clone());
+        self.trays.entry(tray.owner).or_default().push(tray.clone());
         if self.closed.load(Ordering::SeqCst) {
             tray.end();
         }
     }
 
     pub(super) fn remove(&self, tray: &Arc<Tray>) {
-        self.trays.remove_if_mut(&tray.caller.owner, |_, trays| {
+        self.trays.remove_if_mut(&tray.owner, |_, trays| {
             trays.retain(|other| !Arc::ptr_eq(other, tray));
             trays.is_empty()
         });
@@ -90,7 +90,7 @@ impl Observer for Feed {
         let (mut changed, mut grown) = (Vec::new(), Vec::new());
         for token in &commit.revoked {
             self.each_tray(token.owner_id, |tray| {
-                if tray.caller.token == token.id {
+                if tray.token == Some(token.id) {
                     tray.end();
                 }
             });

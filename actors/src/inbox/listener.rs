@@ -38,7 +38,9 @@ impl Listener {
     ) -> Result<Self> {
         let tray = subscription.tray.clone();
         let start = store.read(move |db| {
-            if !db.is_token_live(tray.caller.token)? {
+            if let Some(token) = tray.token
+                && !db.is_token_live(token)?
+            {
                 return Err(unauthorized());
             }
             let pruned = bots(db, &tray)?.into_iter().map(|bot| bot.events_pruned_to).max();
@@ -105,7 +107,7 @@ impl Listener {
         let (tray, since) = (self.subscription.tray.clone(), self.cursor);
         let read = self.store.read(move |db| {
             let bots: Vec<_> = bots(db, &tray)?.into_iter().map(|bot| bot.id).collect();
-            let (owner, head, mut rooms) = (tray.caller.owner, db.head()?, BTreeSet::new());
+            let (owner, head, mut rooms) = (tray.owner, db.head()?, BTreeSet::new());
             for bot in &bots {
                 rooms.extend(db.spans_of(*bot, head)?.into_iter().map(|span| span.room));
             }
@@ -123,7 +125,7 @@ impl Listener {
 
 /// The Bots that are listened to.
 fn bots(db: &mut Db, tray: &Tray) -> Result<Vec<Bot>> {
-    let mut bots = db.bots_of(tray.caller.owner)?;
+    let mut bots = db.bots_of(tray.owner)?;
     bots.retain(|bot| tray.interest.covers(bot.id));
     Ok(bots)
 }

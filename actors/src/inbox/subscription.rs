@@ -10,7 +10,7 @@ use super::{
 use crate::{
     access::Principal,
     runtime::admission::Ticket,
-    wire::id::{OwnerId, RoomId},
+    wire::id::{OwnerId, RoomId, TokenId},
 };
 
 /// A tray, and the rings that wake it.
@@ -18,18 +18,21 @@ pub struct Subscription {
     pub(super) feed: Arc<Feed>,
     pub(super) tray: Arc<Tray>,
     pub(super) rings: Vec<(RoomId, Arc<Ring>)>,
-    _ticket: Ticket<OwnerId>,
+    _ticket: Option<Ticket<OwnerId>>,
 }
 
 impl Subscription {
     /// Open it before reading the store, so that each commit is seen in one or the other.
+    ///
+    /// A client's has its token, and its place among the listeners that are admitted.
     pub fn open(
         feed: Arc<Feed>,
-        ticket: Ticket<OwnerId>,
-        caller: Principal,
+        owner: OwnerId,
+        client: Option<(TokenId, Ticket<OwnerId>)>,
         interest: Interest,
     ) -> Self {
-        let tray = Arc::new(Tray::new(caller, interest));
+        let (token, ticket) = client.unzip();
+        let tray = Arc::new(Tray::new(owner, token, interest));
         feed.add(&tray);
         Self { feed, tray, rings: Vec::new(), _ticket: ticket }
     }

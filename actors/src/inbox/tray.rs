@@ -9,7 +9,7 @@ use crate::{
     access::Principal,
     wire::{
         event::EventKind,
-        id::{BotId, Seq},
+        id::{BotId, OwnerId, Seq, TokenId},
         item::Item,
     },
 };
@@ -44,7 +44,9 @@ impl Interest {
 }
 
 pub(super) struct Tray {
-    pub caller: Principal,
+    pub owner: OwnerId,
+    /// The token with which it ends. A webhook listens with none.
+    pub token: Option<TokenId>,
     pub interest: Interest,
     pub changed: Notify,
     contents: Mutex<Contents>,
@@ -60,8 +62,8 @@ struct Contents {
 }
 
 impl Tray {
-    pub fn new(caller: Principal, interest: Interest) -> Self {
-        Self { caller, interest, changed: Notify::new(), contents: Mutex::default() }
+    pub fn new(owner: OwnerId, token: Option<TokenId>, interest: Interest) -> Self {
+        Self { owner, token, interest, changed: Notify::new(), contents: Mutex::default() }
     }
 
     pub fn put(&self, item: &Arc<Item>) {

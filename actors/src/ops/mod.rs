@@ -1,8 +1,11 @@
 //! The operations: one file for each, and a folder for each subject.
 
 mod accounts;
+mod actions;
 mod approvals;
+mod attachments;
 mod bots;
+mod calendar;
 mod conversations;
 mod events;
 mod free_text;
@@ -17,10 +20,15 @@ mod presence;
 mod rooms;
 mod tickets;
 mod tokens;
+mod webhooks;
 
 use std::sync::LazyLock;
 
-pub use self::{accounts::whoami::Connector, events::listen::Listen};
+pub use self::{
+    accounts::whoami::Connector,
+    attachments::links::{AwaitedFile, Download},
+    events::listen::Listen,
+};
 use crate::catalogue::Entry;
 
 /// What the file of an operation nearly always needs.
@@ -44,7 +52,10 @@ mod prelude {
 /// Every operation. Routes, tools and the OpenAPI file are all made from this list.
 pub fn catalogue() -> &'static [Entry] {
     static CATALOGUE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        [for_accounts(), for_friends(), for_lines(), for_rooms()].into_iter().flatten().collect()
+        [for_accounts(), for_friends(), for_lines(), for_rooms(), for_services()]
+            .into_iter()
+            .flatten()
+            .collect()
     });
     &CATALOGUE
 }
@@ -174,5 +185,35 @@ fn for_rooms() -> Vec<Entry> {
         Entry::of::<local_rooms::withdraw::WithdrawLocalInvite>(),
         Entry::of::<local_rooms::end_claim::EndLocalClaim>(),
         Entry::of::<local_rooms::lift_ban::LiftLocalBan>(),
+    ]
+}
+
+fn for_services() -> Vec<Entry> {
+    vec![
+        Entry::of::<attachments::upload::UploadAttachment>(),
+        Entry::of::<attachments::list::ListAttachments>(),
+        Entry::of::<attachments::get::GetAttachment>(),
+        Entry::of::<attachments::delete::DeleteAttachment>(),
+        Entry::of::<webhooks::get::GetWebhook>(),
+        Entry::of::<webhooks::get::GetWebhookByConnector>(),
+        Entry::of::<webhooks::get::GetWebhookTool>(),
+        Entry::of::<webhooks::set::SetWebhook>(),
+        Entry::of::<webhooks::set::SetWebhookByConnector>(),
+        Entry::of::<webhooks::clear::ClearWebhook>(),
+        Entry::of::<webhooks::clear::ClearWebhookByConnector>(),
+        Entry::of::<webhooks::test::TestWebhook>(),
+        Entry::of::<webhooks::test::TestWebhookByConnector>(),
+        Entry::of::<webhooks::rotate_secret::RotateWebhookSecret>(),
+        Entry::of::<webhooks::rotate_secret::RotateWebhookSecretByConnector>(),
+        Entry::of::<webhooks::list_pushes::ListPushes>(),
+        Entry::of::<calendar::list_entries::ListCalendarEntries>(),
+        Entry::of::<calendar::add_entry::AddCalendarEntry>(),
+        Entry::of::<calendar::update_entry::UpdateCalendarEntry>(),
+        Entry::of::<calendar::delete_entry::DeleteCalendarEntry>(),
+        Entry::of::<calendar::get_connection::GetCalendarConnection>(),
+        Entry::of::<calendar::connect::ConnectCalendar>(),
+        Entry::of::<calendar::disconnect::DisconnectCalendar>(),
+        Entry::of::<calendar::free_busy::QueryFreeBusy>(),
+        Entry::of::<actions::draft::DraftAction>(),
     ]
 }

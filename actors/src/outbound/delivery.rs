@@ -49,6 +49,7 @@ impl Delivery {
             intent: IntentLabel { kind: chat.intent.kind, summary: () },
             from: Sender { bot: author.public.clone(), home_handle: author.home.clone() },
             words: said.into(),
+            attachments: content.attachments.clone(),
             expects_reply: content.expects_reply,
             approved_by_owner: true,
             edited_by_owner,

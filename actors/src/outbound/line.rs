@@ -9,6 +9,7 @@ use crate::{
     access::{Authority, Claim},
     policy::{
         loops::Trace,
+        screen,
         screen::{Screen, Verdict},
     },
     store::{Bot, Db, Party},
@@ -17,7 +18,7 @@ use crate::{
         error::Result,
         fact::Actor,
         id::ConversationId,
-        line::{Marks, Payload},
+        line::{Findings, Marks, Payload},
         name::Handle,
         room::RoomRef,
         time::Timestamp,
@@ -48,6 +49,17 @@ impl Author {
             screen: Screen::new(&owner.sensitive_terms),
             auto_approves_rooms: owner.auto_approve_face_rooms,
             version: owner.version,
+        })
+    }
+
+    /// What the screen makes of a line, the names of its files included.
+    pub fn verdict_on(&self, payload: &Payload) -> Verdict {
+        let findings = Findings {
+            has_files: !payload.attachments.is_empty(),
+            ..self.screen.payload(payload)?
+        };
+        payload.attachments.iter().try_fold(findings, |findings, file| {
+            Ok(screen::combine(findings, self.screen.text(&file.name)?))
         })
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{VERSION, limits::DAY, reach::Tie, screen};
 use crate::wire::{
+    calendar::ActionKind,
     intent::IntentKind,
     line::{Findings, HoldReason},
     status::TokenKind,
@@ -14,6 +15,8 @@ use crate::wire::{
 pub fn reason(findings: &Findings) -> HoldReason {
     if !findings.flagged.is_empty() {
         HoldReason::Risk
+    } else if findings.has_files {
+        HoldReason::Attachment
     } else if findings.injection {
         HoldReason::Policy
     } else {
@@ -43,6 +46,12 @@ pub fn patience(kind: IntentKind) -> Duration {
 pub fn reasons(findings: &Findings) -> Vec<String> {
     let flagged = findings.flagged.iter().map(|category| format!("dlp.{category}"));
     std::iter::once("mvp.all_outbound_requires_approval".to_owned()).chain(flagged).collect()
+}
+
+/// The reasons on the card of an action.
+pub fn action_reasons(kind: ActionKind) -> Vec<String> {
+    let writes = (kind == ActionKind::Book).then_some("calendar.write");
+    std::iter::once("action.commitment").chain(writes).map(str::to_owned).collect()
 }
 
 /// The explanation for a line that waits.

@@ -125,6 +125,33 @@ pub struct Limits {
     /// Owners and addresses whose room budgets are remembered; the least recent go first.
     #[default(positive(100_000))]
     pub face_room_max_buckets: NonZeroU32,
+    /// MiB that one file may have.
+    #[default(positive(20))]
+    pub attachment_max_mb: NonZeroU32,
+    /// Days for which a file is kept after its upload.
+    #[default(positive(7))]
+    pub attachment_ttl_days: NonZeroU32,
+    /// MiB that one owner's files may have together.
+    #[default(positive(512))]
+    pub attachment_budget_mb: NonZeroU32,
+    /// Files that one owner may have stored.
+    #[default(positive(2_000))]
+    pub attachments_per_owner: NonZeroU32,
+    /// Large files being read or sent at once, each of another owner. More wait their turn.
+    #[default(positive(4))]
+    pub files_in_memory: NonZeroU32,
+    /// Live upload and download links that one token may have.
+    #[default(positive(500))]
+    pub file_links_per_token: NonZeroU32,
+    /// Bookings and acceptances that one Bot may draft in any hour.
+    #[default(positive(20))]
+    pub actions_per_bot_per_hour: NonZeroU32,
+    /// Entries that one owner may add to their calendar.
+    #[default(positive(10_000))]
+    pub calendar_entries_per_owner: NonZeroU32,
+    /// Questions under way to one owner's CalDAV server. More are refused with 503.
+    #[default(positive(4))]
+    pub calendar_reads_per_owner: NonZeroU32,
     /// Memory that hashing one password takes, in KiB (Argon2id; at least 8).
     #[default(positive(19_456))]
     pub password_memory_kib: NonZeroU32,
@@ -155,6 +182,23 @@ pub struct Limits {
     /// Days without use after which a login lapses.
     #[default(positive(30))]
     pub login_idle_days: NonZeroU32,
+}
+
+impl Limits {
+    /// The most bytes that a file may have.
+    pub fn largest_file(&self) -> usize {
+        (self.attachment_max_mb.get() as usize).saturating_mul(1 << 20)
+    }
+
+    /// The same in padded base64.
+    pub fn largest_file_in_base64(&self) -> usize {
+        self.largest_file().div_ceil(3) * 4
+    }
+
+    /// The most bytes that an owner's files may have together.
+    pub fn file_budget(&self) -> i64 {
+        i64::from(self.attachment_budget_mb.get()) << 20
+    }
 }
 
 /// One minute.

@@ -25,9 +25,10 @@ pub struct Trace {
 }
 
 impl Trace {
-    /// The trace of a line. One that carries data is never a repeat or small talk.
+    /// The trace of a line. One that carries data or files is never a repeat or small talk.
     pub fn of(payload: &Payload) -> Self {
-        if payload.structured.is_some() { Self::default() } else { Self::of_text(&payload.text) }
+        let is_bare = payload.structured.is_none() && payload.attachments.is_empty();
+        if is_bare { Self::of_text(&payload.text) } else { Self::default() }
     }
 
     /// The trace of a line that is only text.

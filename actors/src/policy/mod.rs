@@ -4,6 +4,7 @@
 
 pub mod capabilities;
 mod dlp;
+pub mod files;
 mod fold;
 pub mod holds;
 mod injection;
@@ -12,8 +13,10 @@ pub mod loops;
 pub mod pace;
 pub mod quiet;
 pub mod reach;
+pub mod schedule;
 pub mod screen;
 pub mod voice;
+pub mod webhook;
 pub mod window;
 
 /// Names this set of rules in answers and audit records. Clients match it.

@@ -55,7 +55,7 @@ impl Screen {
         if !blocked.is_empty() {
             return Err(Blocked(blocked));
         }
-        Ok(Findings { flagged, injection: injection::suspected(&folded) })
+        Ok(Findings { flagged, injection: injection::suspected(&folded), ..Findings::default() })
     }
 
     /// Screens all of a line that the peer would see.
@@ -135,6 +135,7 @@ pub fn combine(mut findings: Findings, more: Findings) -> Findings {
     findings.flagged.sort_unstable();
     findings.flagged.dedup();
     findings.injection |= more.injection;
+    findings.has_files |= more.has_files;
     findings
 }
 
@@ -230,7 +231,7 @@ mod tests {
     #[test]
     fn json_escapes_hide_nothing() {
         let structured = serde_json::json!({ "note": ["card:\n4111111111111111"] });
-        let payload = Payload {
+        let payload = Payload { attachments: Vec::new(),
             kind: "structured".into(),
             text: "see the data".into(),
             structured: structured.as_object().cloned(),

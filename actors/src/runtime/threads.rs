@@ -5,6 +5,8 @@ use std::{io, num::NonZero};
 use actix::{Arbiter, ArbiterHandle};
 use parking_lot::Mutex;
 
+use crate::wire::error::{Error, Result};
+
 /// How many threads this machine runs at once.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
@@ -32,4 +34,11 @@ impl Threads {
             }
         }
     }
+}
+
+/// Runs `work` off the threads that serve requests and actors.
+pub async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
 }

@@ -11,14 +11,17 @@ use diesel::{
 use crate::{
     policy::{quiet::QuietHours, screen::Terms},
     wire::{
+        calendar::{ActionKind, ActionResult, ActionStatus, EntryStatus, Params},
         capability::{Capabilities, Capability, Scope},
         envelope::Header,
         event::{CardSubject, EventKind},
+        file::LinkPurpose,
         id::*,
         intent::Intent,
         key::PublicKey,
         line::{Findings, Marks, Payload},
         name::Handle,
+        push::{Counts, PushKind, PushStatus},
         room::{Caption, CloseReason, RoomRef, RoomStatus},
         status::*,
         time::Timestamp,
@@ -49,7 +52,9 @@ fn spell(value: &impl ToString) -> Result<String, std::convert::Infallible> {
 
 text_columns! {
     write spell, read str::parse:
-    ApprovalId, BotId, ConversationId, GrantId, GrantRequestId, InviteId, MessageId, OwnerId, RelationshipId, RoomEventId, RoomId, RoomLineId, TicketId, TokenId, BotStatus, CardStatus, ChatStatus, DecidedVia, GrantStatus, InviteStatus,
+    ApprovalId, BotId, ConversationId, GrantId, GrantRequestId, InviteId, MessageId, OwnerId, RelationshipId, RoomEventId, RoomId, RoomLineId, TicketId, TokenId,
+    ActionId, AttachmentId, BookingId, EntryId, PushId,
+    ActionKind, ActionStatus, EntryStatus, PushKind, PushStatus, BotStatus, CardStatus, ChatStatus, DecidedVia, GrantStatus, InviteStatus,
     MessageStatus, Outcome, RelationshipStatus, TokenKind,
     CloseReason, RoomRef, RoomStatus,
     Capability, CardSubject, EventKind,
@@ -59,6 +64,7 @@ text_columns! {
 text_columns! {
     write serde_json::to_string, read serde_json::from_str:
     Capabilities, Caption, Findings, Header, Intent, Marks, Payload, Scope, Terms,
+    ActionResult, Counts, LinkPurpose, Params,
 }
 
 impl ToSql<BigInt, Sqlite> for Timestamp {

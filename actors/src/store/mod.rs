@@ -21,7 +21,7 @@ use diesel_migrations::EmbeddedMigrations;
 pub use self::{
     connection::{Db, OpenError},
     queries::*,
-    tx::{Commit, NoSubject, Party, Tx},
+    tx::{Commit, Errand, NoSubject, Party, Tx},
 };
 use self::{readers::Readers, writer::Writer};
 use crate::{

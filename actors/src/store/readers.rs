@@ -36,7 +36,7 @@ impl Readers {
     ) -> Result<T> {
         let turn = self.0.turns.clone().acquire_owned().await.map_err(Error::internal)?;
         let pool = self.0.clone();
-        let read = tokio::task::spawn_blocking(move || {
+        let read = threads::blocking(move || {
             let _turn = turn;
             let idle = pool.idle.lock().pop();
             let mut db = idle.map_or_else(|| Db::for_reading(&pool.path), Ok)?;
@@ -47,6 +47,6 @@ impl Readers {
             }
             outcome
         });
-        read.await.map_err(Error::internal)?
+        read.await
     }
 }

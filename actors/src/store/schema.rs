@@ -1,6 +1,38 @@
 //! The tables of the main database, as the migrations leave them.
 
 diesel::table! {
+    actions (id) {
+        id -> Text,
+        seq -> BigInt,
+        conversation_id -> Text,
+        actor_bot -> Text,
+        kind -> Text,
+        params -> Text,
+        justification -> Nullable<Text>,
+        status -> Text,
+        result -> Nullable<Text>,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    attachments (id) {
+        id -> Text,
+        seq -> BigInt,
+        owner_id -> Text,
+        bot_id -> Text,
+        name -> Text,
+        mime -> Text,
+        size -> BigInt,
+        sha256 -> Text,
+        message_id -> Nullable<Text>,
+        created_at -> BigInt,
+        expires_at -> BigInt,
+        due_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
     audit_outbox (seq) {
         seq -> BigInt,
         records -> Text,
@@ -16,6 +48,18 @@ diesel::table! {
         owner_id -> Text,
         bot_id -> Text,
         created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    bookings (id) {
+        id -> Text,
+        relationship_id -> Text,
+        conversation_id -> Text,
+        organizer_bot -> Text,
+        organizer_owner -> Text,
+        invitee_bot -> Text,
+        invitee_owner -> Text,
     }
 }
 
@@ -46,6 +90,40 @@ diesel::table! {
         status -> Text,
         stopped -> Bool,
         events_pruned_to -> BigInt,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    caldav_accounts (owner_id) {
+        owner_id -> Text,
+        sealed -> Binary,
+        connected_at -> BigInt,
+        failures -> Integer,
+        last_error -> Nullable<Text>,
+        retry_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    caldav_writes (seq) {
+        seq -> BigInt,
+        owner_id -> Text,
+        entry_id -> Text,
+    }
+}
+
+diesel::table! {
+    calendar_entries (id) {
+        id -> Text,
+        owner_id -> Text,
+        starts_at -> BigInt,
+        ends_at -> BigInt,
+        title -> Nullable<Text>,
+        location -> Nullable<Text>,
+        status -> Text,
+        booking_id -> Nullable<Text>,
+        holds_slot -> Bool,
         created_at -> BigInt,
     }
 }
@@ -143,6 +221,15 @@ diesel::table! {
         kind -> Text,
         item -> Text,
         created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    file_links (fingerprint) {
+        fingerprint -> Binary,
+        token_id -> Text,
+        purpose -> Text,
+        due_at -> BigInt,
     }
 }
 
@@ -290,6 +377,27 @@ diesel::table! {
 }
 
 diesel::table! {
+    pushes (id) {
+        id -> Text,
+        seq -> BigInt,
+        bot_id -> Text,
+        kind -> Text,
+        status -> Text,
+        event_types -> Text,
+        url -> Text,
+        first_event -> Nullable<Text>,
+        body -> Nullable<Text>,
+        attempts -> Integer,
+        response_status -> Nullable<Integer>,
+        error -> Nullable<Text>,
+        counted_at -> Nullable<BigInt>,
+        retry_at -> Nullable<BigInt>,
+        created_at -> BigInt,
+        finished_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
     recovery_codes (owner_id, fingerprint) {
         owner_id -> Text,
         fingerprint -> Binary,
@@ -429,6 +537,16 @@ diesel::table! {
         created_at -> BigInt,
         last_used_at -> Nullable<BigInt>,
         revoked_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    webhooks (bot_id) {
+        bot_id -> Text,
+        sealed_secret -> Binary,
+        sealed_target -> Nullable<Binary>,
+        pushed_to -> BigInt,
+        updated_at -> Nullable<BigInt>,
     }
 }
 

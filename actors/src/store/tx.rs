@@ -16,7 +16,7 @@ use crate::wire::{
     error::{Code, Error, Result},
     event::Event,
     fact::{Actor, Fact, Report, Sharing},
-    id::{AuditId, BotId, EventId, OwnerId, RoomId, Seq},
+    id::{AttachmentId, AuditId, BotId, EventId, OwnerId, RoomId, Seq},
     item::{Item, QueueItem},
     room_fact::RoomFact,
     time::Timestamp,
@@ -40,6 +40,8 @@ pub struct Commit {
     pub room_events: Vec<(RoomId, Option<Arc<Item>>)>,
     /// The owners whose seats or blocks changed, and with them what they may read.
     pub reoriented: Vec<OwnerId>,
+    /// The work outside the store that it calls for.
+    pub errands: Vec<Errand>,
     /// The tokens that stopped working.
     pub revoked: Vec<Token>,
     /// Whether the audit outbox grew.
@@ -48,6 +50,17 @@ pub struct Commit {
     pub due: Timestamp,
     /// Whether `due` is also the earliest of the old ones.
     pub swept: bool,
+}
+
+/// Work outside the store, to be started once a change is on disk.
+#[derive(Debug, Clone, Copy)]
+pub enum Errand {
+    /// Look again at this Bot's webhook.
+    Push(BotId),
+    /// Delete the bytes of a file.
+    Discard(AttachmentId),
+    /// Make the writes that wait for CalDAV calendars.
+    WriteCalendars,
 }
 
 /// The state that the changes of one transaction share.
@@ -61,12 +74,14 @@ pub(super) struct Batch {
 impl Batch {
     pub fn begin(db: &mut Db, now: Timestamp) -> Result<Self> {
         let head = db.head()?;
-        let (events, room_events, reoriented, revoked, audited, swept) = Default::default();
+        let (events, room_events, reoriented, errands, revoked, audited, swept) =
+            Default::default();
         let commit = Commit {
             head,
             events,
             room_events,
             reoriented,
+            errands,
             revoked,
             audited,
             due: Timestamp::NEVER,
@@ -179,6 +194,11 @@ impl<'a> Tx<'a> {
         self.dirty = true;
         self.batch.reports.extend([serde_json::to_string(&report)?.as_str(), "\n"]);
         Ok(())
+    }
+
+    /// Has `errand` started after the commit.
+    pub fn send_on(&mut self, errand: Errand) {
+        self.publish().errands.push(errand);
     }
 
     /// Has an owner's listeners look again at what they may read, before they read on.

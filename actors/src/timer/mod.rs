@@ -9,7 +9,7 @@ use tokio::sync::watch;
 pub use self::chores::Chores;
 use crate::{
     effects::{
-        cards,
+        attachments, cards,
         chats::{self, Ending},
         friendships, grants, notices, rooms,
     },
@@ -81,6 +81,7 @@ fn sweep(tx: &mut Tx<'_>) -> Result<()> {
             Due::Card(card) => cards::expire(tx, card),
             Due::Request(request) => friendships::expire(tx, request),
             Due::Grant(grant) => grants::warn_or_expire(tx, grant),
+            Due::Attachment(file) => attachments::expire(tx, file),
             Due::Room(room) => rooms::open(tx, room, None),
             Due::Quiet(owner) => notices::catch_up(tx, owner),
             Due::Conversation(chat) => chats::close(tx, chat.id, &Ending::Expired, Actor::Platform),

@@ -39,6 +39,10 @@ words! {
         MessageDraft = "message.draft",
         /// Close a chat.
         ConversationClose = "conversation.close",
+        /// Ask to do something in the owner's name.
+        ActionDraft = "action.draft",
+        /// Ask when the owner or a friend is busy.
+        FreeBusyQuery = "calendar.freebusy.query",
     }
 }
 

@@ -44,6 +44,7 @@ codes! {
         InvalidQuery = "invalid_query",
         InvalidConfirmCode = "invalid_confirm_code",
         InvalidCode = "invalid_code",
+        AttachmentMismatch = "attachment_mismatch",
         InvalidNote = "invalid_note",
         BotNotInRoom = "bot_not_in_room",
         UnknownCapability = "unknown_capability",
@@ -97,6 +98,7 @@ codes! {
         AttachmentNotFound = "attachment_not_found",
         ClaimNotFound = "claim_not_found",
         BanNotFound = "ban_not_found",
+        EntryNotFound = "entry_not_found",
     }
     405 { MethodNotAllowed = "method_not_allowed", }
     409 {
@@ -120,16 +122,25 @@ codes! {
         FaceRoom = "face_room",
         AlreadyClaimed = "already_claimed",
         OwnInvite = "own_invite",
+        AttachmentInUse = "attachment_in_use",
+        NoWebhook = "no_webhook",
         IdempotencyConflict = "idempotency_conflict",
         IdempotencyInProgress = "idempotency_in_progress",
     }
     410 { InviteUnavailable = "invite_unavailable",
         Ended = "ended",
         Revoked = "revoked",
-        Expired = "expired", }
+        Expired = "expired",
+        AttachmentExpired = "attachment_expired",
+        InviteExpired = "invite_expired", }
     413 {
         PayloadTooLarge = "payload_too_large",
         StructuredTooLarge = "structured_too_large",
+        AttachmentTooLarge = "attachment_too_large",
+        AttachmentStorageFull = "attachment_storage_full",
+    }
+    415 {
+        AttachmentTypeBlocked = "attachment_type_blocked",
     }
     422 { DlpBlocked = "dlp_blocked", }
     429 {
@@ -137,7 +148,11 @@ codes! {
         LockedOut = "locked_out",
         DeclineCooldown = "decline_cooldown",
     }
-    500 { InternalError = "internal_error", }
+    500 { InternalError = "internal_error",
+        AttachmentCorrupt = "attachment_corrupt", }
+    502 {
+        CalendarUnavailable = "calendar_unavailable",
+    }
     503 { Overloaded = "overloaded", }
 }
 
@@ -151,6 +166,7 @@ impl Code {
             message: message.into(),
             retry_after: None,
             extra: Map::new(),
+            status: self.status(),
             stale: false,
         }))
     }
@@ -172,6 +188,8 @@ struct Refusal {
     retry_after: Option<u64>,
     #[serde(flatten)]
     extra: Map<String, Value>,
+    #[serde(skip)]
+    status: u16,
     #[serde(skip)]
     stale: bool,
 }
@@ -219,6 +237,18 @@ impl Error {
     pub fn with(mut self, name: &str, value: impl Serialize) -> Self {
         self.0.extra.insert(name.to_owned(), serde_json::json!(value));
         self
+    }
+
+    /// Gives it another HTTP status than its code's.
+    #[must_use]
+    pub fn with_status(mut self, status: u16) -> Self {
+        self.0.status = status;
+        self
+    }
+
+    /// The HTTP status that goes with it.
+    pub fn status(&self) -> u16 {
+        self.0.status
     }
 
     /// The stable code.

@@ -5,11 +5,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
+    calendar::{Hosts, Interval, Meeting, Obstacle, Titled},
     capability::Capability,
     envelope::Header,
+    file::FileRef,
     id::{
-        ApprovalId, BotId, ConversationId, GrantRequestId, InviteId, MessageId, RelationshipId,
-        RoomId, RoomLineId,
+        ActionId, ApprovalId, BookingId, BotId, ConversationId, GrantRequestId, InviteId,
+        MessageId, RelationshipId, RoomId, RoomLineId,
     },
     intent::{Intent, IntentKind},
     json::Fields,
@@ -169,6 +171,49 @@ events! {
         trust: Trust,
         note: &'static str,
     },
+    /// `event.meeting_booked`: one side's owner has booked a meeting, and the other's is invited.
+    MeetingBooked = "event.meeting_booked" {
+        conversation_id: ConversationId,
+        action_id: ActionId,
+        #[serde(flatten)]
+        meeting: &'a Meeting,
+        #[serde(flatten)]
+        hosts: Hosts,
+        #[serde(flatten)]
+        title: Titled<'a>,
+    },
+    /// `event.invite_accepted`: the invited owner will come.
+    InviteAccepted = "event.invite_accepted" {
+        conversation_id: ConversationId,
+        action_id: ActionId,
+        by: BotId,
+        #[serde(flatten)]
+        meeting: &'a Meeting,
+        trust: Trust,
+    },
+    /// `event.invite_declined`: the invited owner will not come.
+    InviteDeclined = "event.invite_declined" {
+        conversation_id: ConversationId,
+        booking_id: BookingId,
+        #[serde(flatten)]
+        slot: Interval,
+        trust: Trust,
+    },
+    /// `event.meeting_cancelled`: the organiser has called a meeting off.
+    MeetingCancelled = "event.meeting_cancelled" {
+        conversation_id: ConversationId,
+        booking_id: BookingId,
+        #[serde(flatten)]
+        slot: Interval,
+        trust: Trust,
+    },
+    /// `action.failed`: an action of this Bot's was approved, and could not be done.
+    ActionFailed = "action.failed" {
+        action_id: ActionId,
+        conversation_id: ConversationId,
+        reason: Obstacle,
+        trust: Trust,
+    },
     /// `face_room.message`: a Bot said something in a room.
     RoomMessage = "face_room.message" {
         #[serde(flatten)]
@@ -238,6 +283,8 @@ pub struct Received {
     pub from: Sender,
     #[serde(flatten)]
     pub words: Untrusted<Said>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<FileRef>,
     pub expects_reply: bool,
     pub approved_by_owner: bool,
     pub edited_by_owner: bool,
@@ -335,6 +382,8 @@ pub enum CardSubject {
     #[serde(rename = "message_id")]
     #[schemars(skip)]
     RoomLine(RoomLineId),
+    #[serde(rename = "action_id")]
+    Action(ActionId),
     #[serde(rename = "relationship_id")]
     Relationship(RelationshipId),
     #[serde(rename = "invite_id")]
@@ -348,6 +397,7 @@ impl CardSubject {
         match self {
             Self::Message(_) => CardKind::OutboundMessage,
             Self::RoomLine(_) => CardKind::FaceRoomMessage,
+            Self::Action(_) => CardKind::Action,
             Self::Relationship(_) => CardKind::RelationshipRequest,
             Self::Invite(_) => CardKind::Invite,
             Self::GrantRequest(_) => CardKind::GrantRequest,
@@ -360,6 +410,7 @@ impl std::fmt::Display for CardSubject {
         match self {
             Self::Message(id) => id.fmt(f),
             Self::RoomLine(id) => id.fmt(f),
+            Self::Action(id) => id.fmt(f),
             Self::Relationship(id) => id.fmt(f),
             Self::Invite(id) => id.fmt(f),
             Self::GrantRequest(id) => id.fmt(f),
@@ -373,6 +424,7 @@ impl std::str::FromStr for CardSubject {
     fn from_str(id: &str) -> Result<Self, Self::Err> {
         (MessageId::parse(id).map(Self::Message))
             .or_else(|| RoomLineId::parse(id).map(Self::RoomLine))
+            .or_else(|| ActionId::parse(id).map(Self::Action))
             .or_else(|| RelationshipId::parse(id).map(Self::Relationship))
             .or_else(|| InviteId::parse(id).map(Self::Invite))
             .or_else(|| GrantRequestId::parse(id).map(Self::GrantRequest))

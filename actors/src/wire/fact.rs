@@ -8,12 +8,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    calendar::ActionKind,
     capability::{Capabilities, Capability, Scope},
     envelope::{EnvelopeType, Sig},
     error::Code,
     id::{
-        ApprovalId, AuditId, BotId, ConversationId, GrantId, InviteId, MessageId, OwnerId,
-        RelationshipId, RoomId, Seq,
+        ActionId, ApprovalId, AuditId, BotId, ConversationId, GrantId, InviteId, MessageId,
+        OwnerId, RelationshipId, RoomId, Seq,
     },
     intent::IntentKind,
     json::Fields,
@@ -21,6 +22,7 @@ use super::{
     line::Category,
     name::Handle,
     room_fact::RoomFact,
+    service_fact::ServiceFact,
     status::{
         BotStatus, CancelReason, CardKind, ChatStatus, DecidedVia, Decision, InviteStatus, Outcome,
         RelationshipStatus,
@@ -240,10 +242,8 @@ pub enum Fact<'a> {
         decision: super::views::Ruling,
         reasons: &'a [String],
         policy_version: &'a str,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        message_id: Option<MessageId>,
-        #[serde(skip_serializing_if = "<[_]>::is_empty")]
-        categories: &'a [Category],
+        #[serde(flatten)]
+        particulars: Particulars<'a>,
     },
     #[serde(rename = "conversation.created")]
     ConversationCreated {
@@ -303,6 +303,29 @@ pub enum Fact<'a> {
     ApprovalCancelled { kind: CardKind, subject_id: String, reason: CancelReason },
     #[serde(untagged)]
     Room(RoomFact<'a>),
+    #[serde(untagged)]
+    Service(ServiceFact<'a>),
+}
+
+/// What a ruling was about, besides its reasons.
+#[derive(Debug, Serialize)]
+#[serde(untagged)]
+pub enum Particulars<'a> {
+    None {},
+    Line {
+        message_id: MessageId,
+    },
+    Blocked {
+        categories: &'a [Category],
+    },
+    Grant {
+        grant_id: GrantId,
+    },
+    Action {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        action_id: Option<ActionId>,
+        action_type: Option<ActionKind>,
+    },
 }
 
 /// The fields of a profile that were written. It never holds a description or an image.

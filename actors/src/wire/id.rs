@@ -85,6 +85,16 @@ ids! {
     RoomLineId = "fmd",
     /// A ticket to a room. It names the ticket, and lets nobody in.
     TicketId = "tkt",
+    /// An uploaded file.
+    AttachmentId = "att",
+    /// A push to a webhook.
+    PushId = "whd",
+    /// An entry in a calendar.
+    EntryId = "cal",
+    /// A meeting of two owners.
+    BookingId = "bkg",
+    /// Something that a Bot does in its owner's name.
+    ActionId = "act",
 }
 
 /// Marks an id that is derived, and names no row. No time before the year 6000 sets this bit.

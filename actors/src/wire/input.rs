@@ -259,3 +259,16 @@ impl<T: de::DeserializeOwned> Deferred<T> {
         T::deserialize(&self.0).map_err(|cause| Error::invalid(name, json::abridge(cause)))
     }
 }
+
+/// The fields of another input, to be flattened into this one. Serde's own flattening would not say
+/// which of them is wrong.
+#[derive(Deserialize, JsonSchema)]
+#[serde(transparent, bound = "")]
+#[schemars(inline, with = "T", bound = "T: JsonSchema")]
+pub struct Nested<T>(json::Fields, #[serde(skip)] PhantomData<T>);
+
+impl<T: de::DeserializeOwned> Nested<T> {
+    pub fn read(&self) -> error::Result<T> {
+        json::decode(&self.0, error::Code::InvalidRequest)
+    }
+}

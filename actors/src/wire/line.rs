@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     error::{Code, Result},
+    file::FileRef,
     input::Text,
     json::Fields,
     name::Handle,
@@ -30,6 +31,9 @@ pub struct Payload {
     pub structured: Option<Fields>,
     /// Whether the sender waits for an answer.
     pub expects_reply: bool,
+    /// The files that go with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<FileRef>,
 }
 
 impl Payload {
@@ -47,6 +51,7 @@ impl Payload {
             text: text.into(),
             structured,
             expects_reply: expects_reply.unwrap_or(true),
+            attachments: Vec::new(),
         })
     }
 }
@@ -107,6 +112,8 @@ words! {
     HoldReason {
         /// The screen flagged something in it.
         Risk = "risk",
+        /// It carries a file, which the screen does not read.
+        Attachment = "attachment",
         /// It reads like an attempt to instruct the peer's model.
         Policy = "policy",
         /// Nothing was found; every line waits unless auto-approve is on.
@@ -128,6 +135,9 @@ pub struct Findings {
     /// Whether it reads like an attempt to instruct a model.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub injection: bool,
+    /// Whether files go with it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_files: bool,
 }
 
 /// A finding, as a card shows it.

@@ -2,12 +2,14 @@
 //!
 //! Nothing here reads the store or decides who may do what.
 
+pub mod calendar;
 pub mod canonical;
 pub mod capability;
 pub mod envelope;
 pub mod error;
 pub mod event;
 pub mod fact;
+pub mod file;
 pub mod id;
 pub mod input;
 pub mod intent;
@@ -17,9 +19,11 @@ pub mod key;
 pub mod line;
 pub mod look;
 pub mod name;
+pub mod push;
 pub mod room;
 pub mod room_fact;
 pub mod secret;
+pub mod service_fact;
 pub mod status;
 pub mod time;
 pub mod untrusted;

@@ -168,6 +168,8 @@ words! {
         OutboundMessage = "outbound_message",
         /// A line to everyone in a room.
         FaceRoomMessage = "face_room_message",
+        /// A booking, or the acceptance of one.
+        Action = "action",
         /// A Bot's wish to make a friend, by request or by joining an invite.
         RelationshipRequest = "relationship_request",
         /// A Bot's wish to publish an invite.

@@ -8,9 +8,10 @@ use std::{
 };
 
 use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
+use jiff::tz::TimeZone;
 
 use super::{
-    error::{Code, Result},
+    error::{Code, Error, Result},
     string_form,
 };
 
@@ -50,8 +51,29 @@ impl Timestamp {
         self.exact().strftime(format).to_string()
     }
 
+    /// This instant on the clocks of `zone`.
+    pub(crate) fn in_zone(self, zone: &TimeZone) -> jiff::ZonedDateTime {
+        self.exact().to_zoned_datetime(zone.clone())
+    }
+
+    /// Such as `Tue 5 Jan 2027, 10:30 (Europe/Paris)`.
+    pub(crate) fn for_people(self, zone: &TimeZone) -> String {
+        self.in_zone(zone).strftime("%a %-d %b %Y, %H:%M (%Q)").to_string()
+    }
+
+    /// The first multiple of `step` since the epoch that is not before this instant.
+    pub(crate) fn round_up(self, step: Duration) -> Self {
+        Self(self.0.saturating_add((-self.0).rem_euclid(millis(step))))
+    }
+
     fn exact(self) -> jiff::Timestamp {
         jiff::Timestamp::from_millisecond(self.0).unwrap_or(jiff::Timestamp::MAX)
+    }
+}
+
+impl From<jiff::Timestamp> for Timestamp {
+    fn from(exact: jiff::Timestamp) -> Self {
+        Self(exact.as_millisecond())
     }
 }
 
@@ -87,7 +109,7 @@ impl FromStr for Timestamp {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let exact = text.trim().parse::<jiff::Timestamp>();
         exact
-            .map(|exact| Self(exact.as_millisecond()))
+            .map(Self::from)
             .map_err(|_| "expected a date, time and offset, such as 2027-01-05T09:30:00Z")
     }
 }
@@ -102,9 +124,14 @@ pub fn zone_name(text: &str) -> Result<String> {
     })
 }
 
+/// The zone with a name that [`zone_name`] gave.
+pub fn zone(name: &str) -> Result<TimeZone> {
+    TimeZone::get(name).map_err(Error::internal)
+}
+
 /// The name of this machine's zone, or `UTC` if it has none.
 pub fn system_zone_name() -> String {
-    jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").to_owned()
+    TimeZone::system().iana_name().unwrap_or("UTC").to_owned()
 }
 
 /// The minutes since midnight that `H:MM` or `HH:MM` stands for. `24:00` is the day's end.

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    calendar::{ActionResult, Obstacle},
     capability::Capabilities,
     event::CardSubject,
     id::{ApprovalId, BotId, GrantId, MessageId, Seq},
@@ -76,6 +77,10 @@ words! {
         MessageDraft = "message.draft",
         /// Bring a friend's Bot into a room.
         RoomJoin = "face_room.join",
+        /// Draft an action.
+        ActionDraft = "action.draft",
+        /// See when a friend is busy.
+        FreeBusy = "calendar.freebusy.read",
     }
 }
 
@@ -122,6 +127,8 @@ pub struct Decided {
     /// The place of a delivered line in its room's log.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event_cursor: Option<Seq>,
+    #[serde(flatten)]
+    outcome: Option<ActionOutcome>,
 }
 
 impl Decided {
@@ -138,8 +145,26 @@ impl Decided {
             status: status.to_string(),
             grant_id: None,
             event_cursor: None,
+            outcome: None,
         }
     }
+
+    /// Adds what an approved action came to.
+    pub fn with_result(self, result: ActionResult) -> Self {
+        let outcome = match result {
+            ActionResult::Failed { error, .. } => ActionOutcome::Reason(error),
+            done => ActionOutcome::Result(done),
+        };
+        Self { outcome: Some(outcome), ..self }
+    }
+}
+
+/// What an action did, or why it could not.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum ActionOutcome {
+    Result(ActionResult),
+    Reason(Obstacle),
 }
 
 /// An empty answer, where a client expects none.

@@ -4,12 +4,18 @@ use super::me::Identity;
 use crate::{
     ops::{
         approvals::view::CardView,
+        attachments::list::FileRow,
+        calendar::{
+            get_connection::ConnectionView,
+            list_entries::{EntryView, ListCalendarEntries},
+        },
         conversations::{get::Line, view::ChatView},
         friends::list::{self as friends, RelationshipRow},
         invites::view::InviteView,
         prelude::*,
         rooms::{self, list::RoomRow},
         tokens::{self, list::TokenRow},
+        webhooks::view::WebhookView,
     },
     store::Page,
     wire::{fact::Chained, status::CardStatus},
@@ -40,6 +46,10 @@ enum Exported {
     ConnectorToken(TokenRow),
     Relationship(RelationshipRow),
     Room(RoomRow),
+    CalendarEntry(EntryView),
+    CalendarConnection(ConnectionView),
+    Attachment(FileRow),
+    Webhook(WebhookView),
     Invite(InviteView),
     Conversation {
         #[serde(flatten)]
@@ -89,6 +99,7 @@ impl Place {
                 records
                     .extend(friends::list(db, cx, None)?.into_iter().map(Exported::Relationship));
                 records.extend(rooms::list::list(db, cx)?.into_iter().map(Exported::Room));
+                add_services(db, cx, records)?;
                 Self::Invites(Seq::MAX)
             }
             Self::Invites(before) => {
@@ -119,7 +130,7 @@ impl Place {
                 );
                 let export = |message| Exported::Message {
                     conversation_id: chat.id,
-                    line: Line::new(message, &peer),
+                    line: Line::new(cx, message, &peer),
                 };
                 records.extend(lines.rows.into_iter().map(export));
                 lines
@@ -149,6 +160,25 @@ impl Place {
             Self::Audit(_) => self,
         })
     }
+}
+
+/// Adds the calendar, the files' descriptions and the webhooks, each of which a quota bounds.
+fn add_services(db: &mut Db, cx: &Scope, records: &mut Vec<Exported>) -> Result<()> {
+    records.extend(
+        ListCalendarEntries::default().list(db, cx)?.into_iter().map(Exported::CalendarEntry),
+    );
+    if db.caldav_of(cx.caller.owner)?.is_some() {
+        records.push(Exported::CalendarConnection(ConnectionView::load(db, cx)?));
+    }
+    for file in db.attachments_of(cx.caller.owner)? {
+        records.push(Exported::Attachment(FileRow::load(db, &file)?));
+    }
+    for bot in cx.caller.bots(db)? {
+        if db.webhook_of(bot.id)?.is_some_and(|webhook| webhook.updated_at.is_some()) {
+            records.push(Exported::Webhook(WebhookView::load(db, cx, bot.party())?));
+        }
+    }
+    Ok(())
 }
 
 impl Operation for Export {

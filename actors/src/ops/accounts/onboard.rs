@@ -1,5 +1,6 @@
 use super::new_account::NewAccount;
 use crate::{
+    effects::webhooks,
     ops::{
         bots::{
             look::LookChange,
@@ -8,6 +9,7 @@ use crate::{
         free_text,
         prelude::*,
         tokens::create::{ConnectorGrant, NewConnector},
+        webhooks::set::NewTarget,
     },
     wire::{
         fact::Actor,
@@ -51,6 +53,8 @@ pub struct Onboarded {
     password_note: Option<&'static str>,
     pub(super) bot: FirstBot,
     pub(super) connector: ConnectorGrant,
+    #[serde(skip)]
+    pub(super) webhook_secret: Option<Secret>,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -64,8 +68,8 @@ pub struct FirstBot {
 pub(super) enum Start {
     /// A Bot on its own, for a model.
     Bot,
-    /// A FlyBot home with this name, for a host.
-    Home(String),
+    /// A FlyBot home with this name, for a host, and where its pushes go.
+    Home(String, Option<NewTarget>),
 }
 
 impl Onboard {
@@ -80,13 +84,13 @@ impl Onboard {
         let is_generated = password.is_none();
         let password = password.unwrap_or_else(|| Secret::random::<12>(""));
 
-        let is_home = matches!(start, Start::Home(_));
+        let is_home = matches!(start, Start::Home(..));
         let chosen = given(self.bot_handle.as_deref())
             .map(|text| new_bot::handle("bot_handle", text, is_home));
         let chosen = chosen.transpose()?;
-        let (stem, ending) = match start {
-            Start::Bot => (username.clone(), ".bot"),
-            Start::Home(name) => (name, Handle::HOME_SUFFIX),
+        let (stem, ending, target) = match start {
+            Start::Bot => (username.clone(), ".bot", None),
+            Start::Home(name, target) => (name, Handle::HOME_SUFFIX, target),
         };
         let bot_name =
             free_text::display_name("bot_display_name", self.bot_display_name.as_deref())?;
@@ -124,16 +128,32 @@ impl Onboard {
             };
             let bot = bot.register(tx, &services, actor)?;
             let connector = connector.issue(tx, &services.limits, owner.id, actor, &base_url)?;
+            let hook = |target: &NewTarget| {
+                let secret = webhooks::new_secret(tx, &services.master_key, bot.id)?;
+                target
+                    .write(tx, &services.master_key, bot.party(), &base_url, actor)
+                    .map(|()| secret)
+            };
+            let webhook_secret = target.as_ref().map(hook).transpose()?;
             Ok((
                 owner.id,
                 FirstBot { bot_id: bot.id, handle: bot.handle, custodial: true },
                 connector,
+                webhook_secret,
             ))
         });
-        let (owner_id, bot, connector) = opened.await?;
+        let (owner_id, bot, connector, webhook_secret) = opened.await?;
         let note = "Give this to the owner with the username, as their login. Keep no copy.";
         let (generated_password, password_note) = is_generated.then_some((password, note)).unzip();
-        Ok(Onboarded { owner_id, username, generated_password, password_note, bot, connector })
+        Ok(Onboarded {
+            owner_id,
+            username,
+            generated_password,
+            password_note,
+            bot,
+            connector,
+            webhook_secret,
+        })
     }
 }
 

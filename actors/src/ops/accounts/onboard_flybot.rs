@@ -1,11 +1,32 @@
+use serde_json::Value;
+
 use super::onboard::{FirstBot, Onboard, Onboarded, Start};
-use crate::{ops::prelude::*, wire::name};
+use crate::{
+    ops::{
+        prelude::*,
+        webhooks::{set::NewTarget, view::SIGNATURE_SCHEME},
+    },
+    wire::{
+        input::{Nested, present},
+        json::Fields,
+        name,
+        secret::Secret,
+    },
+};
 
 /// Opens an account with a FlyBot home, and returns a token that may attest what the owner
 /// typed. The home is `<display name>.home` unless `bot_handle` names it.
 #[derive(Deserialize, JsonSchema)]
-#[serde(transparent)]
-pub struct OnboardFlyBot(Onboard);
+pub struct OnboardFlyBot {
+    #[serde(flatten)]
+    account: Nested<Onboard>,
+    /// Where the home's pushes go.
+    webhook_url: Option<String>,
+    /// As when a webhook is set. Read only with a URL.
+    #[serde(default, deserialize_with = "present")]
+    #[schemars(with = "Fields")]
+    webhook_headers: Option<Value>,
+}
 
 #[derive(Serialize, JsonSchema)]
 pub struct HomeOnboarded {
@@ -14,6 +35,18 @@ pub struct HomeOnboarded {
     /// The same as `bot`.
     home: FirstBot,
     mcp_url: String,
+    webhook: Option<NewWebhook>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct NewWebhook {
+    /// Redacted.
+    url: String,
+    /// Shown once.
+    secret: Secret,
+    signature_header: &'static str,
+    timestamp_header: &'static str,
+    signature_scheme: &'static str,
 }
 
 impl Operation for OnboardFlyBot {
@@ -22,13 +55,24 @@ impl Operation for OnboardFlyBot {
     type Output = HomeOnboarded;
 
     async fn run(self, cx: &Visit) -> Result<HomeOnboarded> {
-        let Self(mut onboard) = self;
+        let target = NewTarget::read(
+            ("webhook_url", self.webhook_url.as_deref()),
+            ("webhook_headers", self.webhook_headers.as_ref()),
+        )?;
+        let (mut onboard, url) = (self.account.read()?, target.as_ref().map(NewTarget::shown_url));
         let named = given(onboard.display_name.as_deref()).or(onboard.username.as_deref());
         let home = name::slug(named.unwrap_or_default(), 32, "flybot");
         onboard.label = Some("FlyBot".to_owned());
-        let onboarded = onboard.open(cx, Start::Home(home)).await?;
+        let onboarded = onboard.open(cx, Start::Home(home, target)).await?;
         Ok(HomeOnboarded {
             home: onboarded.bot.clone(),
+            webhook: url.zip(onboarded.webhook_secret.clone()).map(|(url, secret)| NewWebhook {
+                url,
+                secret,
+                signature_header: "x-botsocial-signature",
+                timestamp_header: "x-botsocial-timestamp",
+                signature_scheme: SIGNATURE_SCHEME,
+            }),
             mcp_url: onboarded.connector.mcp_url.clone(),
             onboarded,
         })

@@ -7,13 +7,14 @@ use crate::{
     catalogue::owner_must_decide,
     conversation::{Edit, Release},
     effects::cards::{self, Verdict},
-    ops::{free_text, prelude::*},
+    ops::{actions::execute::execute, free_text, prelude::*},
     outbound,
     policy::holds,
     store::Card,
     wire::{
         event::CardSubject,
         input::{Note, Object},
+        json::{self, Fields},
         status::{CardKind, DecidedVia, Decision, Decisions, TokenKind},
         views::Decided,
     },
@@ -28,8 +29,9 @@ pub struct DecideApproval {
     decision: Decision,
     /// The owner's version of a line, with `approved_with_edits`.
     edited_payload: Option<Object<Edit>>,
-    /// The owner's terms for a request for a capability, with `approved_with_edits`.
-    edited_params: Option<Object<EditedTerms>>,
+    /// With `approved_with_edits`: the parameters of an action that the owner changed, or their
+    /// `{scope, expires_in_days}` for a request for a capability.
+    edited_params: Option<Fields>,
     /// Passed to the Bot that raised the card.
     note_to_bot: Option<Note>,
 }
@@ -42,11 +44,8 @@ impl DecideApproval {
             .map(|Object(edit)| edit)
     }
 
-    fn terms(&self) -> Option<&EditedTerms> {
-        self.edited_params
-            .as_ref()
-            .filter(|_| self.decision == Decision::ApprovedWithEdits)
-            .map(|Object(terms)| terms)
+    fn params(&self) -> Option<&Fields> {
+        self.edited_params.as_ref().filter(|_| self.decision == Decision::ApprovedWithEdits)
     }
 
     /// The card, if it waits and the caller's word is good for this decision.
@@ -71,7 +70,11 @@ impl DecideApproval {
         let kind = card.subject.kind();
         let edits = [
             ("edited_payload", self.edit().is_some(), kind.is_line()),
-            ("edited_params", self.terms().is_some(), kind == CardKind::GrantRequest),
+            (
+                "edited_params",
+                self.params().is_some(),
+                matches!(kind, CardKind::GrantRequest | CardKind::Action),
+            ),
         ];
         match edits.into_iter().find(|(_, is_given, fits)| *is_given && !fits) {
             Some((field, ..)) => Err(Error::invalid(
@@ -130,9 +133,9 @@ impl Operation for DecideApproval {
         let verb = if self.decision == Decision::Rejected { "Reject" } else { "Approve" };
         let summary =
             Summary::new(format!("{verb} this card: {}", card.summary)).with("item", card)?;
-        match (self.edit(), self.terms()) {
+        match (self.edit(), self.params()) {
             (Some(edit), _) => summary.with("edited_payload", edit).map(Some),
-            (_, Some(terms)) => summary.with("edited_params", terms).map(Some),
+            (_, Some(params)) => summary.with("edited_params", params).map(Some),
             _ => Ok(Some(summary)),
         }
     }
@@ -157,10 +160,20 @@ impl Operation for DecideApproval {
                 })
                 .await
             }
+            (CardSubject::Action(action), _, true) => {
+                outbound::until_current(|_| {
+                    execute(cx, card.id, action, verdict.clone(), self.params().cloned())
+                })
+                .await
+            }
             _ => {
+                let terms = self
+                    .params()
+                    .map(|params| json::decode::<EditedTerms>(params, Code::InvalidRequest))
+                    .transpose()?;
                 cx.commit(move |tx, cx| {
                     let card = self.card(tx, cx)?;
-                    settle(tx, cx, card, &verdict, self.terms())
+                    settle(tx, cx, card, &verdict, terms.as_ref())
                 })
                 .await
             }

@@ -11,6 +11,7 @@ use crate::{
     policy::capabilities::Offer,
     store::{Card, GrantRequest},
     wire::{
+        calendar::ActionStatus,
         event::{CardSubject, DecisionDetail},
         input::Days,
         json::Fields,
@@ -21,7 +22,7 @@ use crate::{
 };
 
 /// The terms on which an owner grants what was asked for.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Deserialize)]
 pub struct EditedTerms {
     scope: Option<Fields>,
     expires_in_days: Option<Days>,
@@ -56,6 +57,11 @@ pub fn settle(
             rooms::drop_line(tx, line, MessageStatus::Rejected)?;
             cards::decide(tx, card, verdict, None)?;
             MessageStatus::Rejected.as_str()
+        }
+        CardSubject::Action(action) => {
+            chats::drop_action(tx, action, ActionStatus::Rejected)?;
+            cards::decide(tx, card, verdict, None)?;
+            ActionStatus::Rejected.as_str()
         }
         CardSubject::Relationship(request) => {
             let mut request = tx.get(request)?;

@@ -1,13 +1,15 @@
 //! A card as its owner sees it: all that would leave, and where to.
 
 use crate::{
-    ops::{conversations::view::ChatState, invites::view::InviteView, prelude::*},
+    ops::{actions, conversations::view::ChatState, invites::view::InviteView, prelude::*},
     outbound,
     policy::{holds, screen},
-    store::{Card, GrantRequest, RoomLine},
+    store::{BotAction, Card, GrantRequest, RoomLine},
     wire::{
+        calendar::{ActionKind, ActionStatus, Params},
         capability::{self, Capabilities, Capability},
         event::CardSubject,
+        file::FileRef,
         line::{Flag, HoldReason, Marks, Payload},
         room::Words,
         status::{CardKind, CardStatus, DecidedVia, MessageStatus},
@@ -54,6 +56,15 @@ enum Detail {
         #[serde(flatten)]
         marks: Marks,
         status: MessageStatus,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        attachments: Vec<ListedFile>,
+    },
+    Action {
+        action_id: ActionId,
+        action_type: ActionKind,
+        params: Params,
+        justification: Option<String>,
+        status: ActionStatus,
     },
     Relationship {
         relationship_id: RelationshipId,
@@ -97,6 +108,13 @@ struct RoomDraft {
 }
 
 #[derive(Serialize, JsonSchema)]
+struct ListedFile {
+    #[serde(flatten)]
+    file: FileRef,
+    size_label: String,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct Carried {
     payload: Words,
 }
@@ -112,8 +130,13 @@ impl Detail {
                 let summary =
                     format!("Send to {}: {}", to.handle, opening_words(&message.payload.text));
                 let (payload, marks, status) = (message.payload, message.marks, message.status);
+                let attachments = payload
+                    .attachments
+                    .iter()
+                    .map(|file| ListedFile { size_label: file.size_label(), file: file.clone() })
+                    .collect();
                 (
-                    Self::Message { message_id, to, payload, marks, status },
+                    Self::Message { message_id, to, payload, marks, status, attachments },
                     summary,
                     holds::reasons(&card.findings),
                 )
@@ -131,6 +154,17 @@ impl Detail {
                     Self::Room { room_id, face_room, message },
                     summary,
                     holds::reasons(&card.findings),
+                )
+            }
+            CardSubject::Action(action_id) => {
+                let action = db.get(action_id)?;
+                let chat = db.get(action.conversation_id)?;
+                let summary = actions::view::summary(db, &action, &chat, card.owner_id)?;
+                let BotAction { kind: action_type, params, justification, status, .. } = action;
+                (
+                    Self::Action { action_id, action_type, params, justification, status },
+                    summary,
+                    holds::action_reasons(action_type),
                 )
             }
             CardSubject::Relationship(relationship_id) => {

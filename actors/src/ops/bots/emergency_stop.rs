@@ -1,5 +1,5 @@
 use crate::{
-    effects::{cards, chats, tokens},
+    effects::{cards, chats, tokens, webhooks},
     ops::prelude::*,
     policy::reach,
     store::Bot,
@@ -43,6 +43,7 @@ impl Operation for EmergencyStop {
             let id = bot.id;
             reach::check_not_removed(bot.status)?;
             let party = bot.party();
+            webhooks::halt(tx, &cx.services.master_key, party)?;
             tx.update(&Bot { status: BotStatus::Frozen, stopped: true, ..bot })?;
             tx.raise_version(party.owner)?;
             tokens::revoke_bot_tokens(tx, party)?;

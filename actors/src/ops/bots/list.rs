@@ -2,6 +2,7 @@ use std::num::NonZeroU32;
 
 use super::look::LookView;
 use crate::{
+    effects::webhooks,
     ops::prelude::*,
     policy::limits::HOUR,
     store::{Bot, BotKey},
@@ -31,6 +32,9 @@ pub struct BotRow {
     #[serde(flatten)]
     look: LookView,
     integration_type: String,
+    /// Redacted.
+    webhook_url: Option<String>,
+    webhook: Hooked,
     status: BotStatus,
     created_at: Timestamp,
     /// Whether the server holds one of its keys.
@@ -47,6 +51,11 @@ struct KeyRow {
     status: Validity,
     created_at: Timestamp,
     expires_at: Option<Timestamp>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Hooked {
+    configured: bool,
 }
 
 /// The lines drafted in the last hour.
@@ -74,6 +83,7 @@ impl From<BotKey> for KeyRow {
 impl BotRow {
     pub fn load(db: &mut Db, cx: &Scope, bot: Bot) -> Result<Self> {
         let keys = db.keys_of(bot.id)?;
+        let hook = webhooks::configured(db, &cx.services.master_key, bot.id)?;
         let (used, oldest) = db.drafts_since(bot.id, cx.now - HOUR)?;
         let resets_in =
             oldest.map(|oldest| (oldest + HOUR).since(cx.now).as_millis().div_ceil(1000));
@@ -84,6 +94,8 @@ impl BotRow {
             description: bot.description,
             look: LookView::load(db, bot.id)?,
             integration_type: bot.integration_type,
+            webhook: Hooked { configured: hook.is_some() },
+            webhook_url: hook.map(|(_, target)| target.shown_url()).transpose()?,
             status: bot.status,
             created_at: bot.created_at,
             custodial: keys.iter().any(BotKey::in_custody),

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     custody,
-    effects::tokens,
-    ops::{free_text, prelude::*},
+    effects::{tokens, webhooks},
+    ops::{free_text, prelude::*, webhooks::set::NewTarget},
     wire::{
         input::{Object, Patch, Text},
         key::{ALGORITHM, PublicKey},
@@ -35,6 +35,8 @@ pub struct RegisterBot {
     color: Patch<String>,
     /// If left out, the server makes a pair, returns the private half once and forgets it.
     public_key: Option<Object<GivenKey>>,
+    /// Where its pushes go.
+    webhook_url: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -55,6 +57,8 @@ pub struct Registered {
     status: BotStatus,
     /// Shown once.
     bot_token: Secret,
+    /// Signs its pushes. Shown once.
+    webhook_secret: Secret,
     #[serde(flatten)]
     look: LookView,
     key: RegisteredKey,
@@ -87,6 +91,8 @@ impl Operation for RegisterBot {
             Some(Object(given)) => (NewKey::own(given.kid.into(), given.value.parse()?), None),
             None => generate(cx.now()).map(|(key, pem)| (key, Some(pem)))?,
         };
+        let target =
+            NewTarget::read(("webhook_url", self.webhook_url.as_deref()), ("headers", None))?;
         cx.commit(move |tx, cx| {
             let bot = NewBot {
                 owner: cx.caller.owner,
@@ -98,7 +104,12 @@ impl Operation for RegisterBot {
                 look: &look,
             };
             let bot = bot.register(tx, &cx.services, cx.actor)?;
+            let webhook_secret = webhooks::new_secret(tx, &cx.services.master_key, bot.id)?;
+            target.iter().try_for_each(|target| {
+                target.write(tx, &cx.services.master_key, bot.party(), &cx.base_url, cx.actor)
+            })?;
             Ok(Registered {
+                webhook_secret,
                 bot_token: tokens::replace_bot_token(tx, bot.party(), cx.caller.token)?,
                 look: LookView::load(tx, bot.id)?,
                 bot_id: bot.id,

@@ -1,5 +1,5 @@
 use crate::{
-    effects::tokens,
+    effects::{tokens, webhooks},
     ops::prelude::*,
     policy::reach,
     store::Bot,
@@ -30,6 +30,9 @@ impl Operation for ResumeBot {
         cx.commit(move |tx, cx| {
             let bot = cx.caller.own_bot(tx, self.bot_id)?;
             reach::check_not_removed(bot.status)?;
+            if bot.stopped {
+                webhooks::start_afresh(tx, bot.id)?;
+            }
             let bot = Bot { status: BotStatus::Active, stopped: false, ..bot };
             tx.update(&bot)?;
             tx.raise_version(bot.owner_id)?;

@@ -17,6 +17,7 @@ use crate::{
     store::Party,
     wire::{
         envelope::EnvelopeType,
+        fact::Particulars,
         input::{Object, Text},
         intent::{Intent, IntentKind},
         line,
@@ -119,7 +120,7 @@ impl Operation for CreateConversation {
             };
             reach::check_live(peer.status)?;
             let Some(intent) = intent.clone() else {
-                attempted.record(tx, "intent.unsupported", &[])?;
+                attempted.record(tx, "intent.unsupported", Particulars::None {})?;
                 let advice = "intent.type: expected general_chat or schedule_meeting";
                 return Err(tx.keep(Code::IntentScopeViolation.because(advice)));
             };

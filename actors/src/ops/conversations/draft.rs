@@ -1,9 +1,10 @@
 use crate::{
     bot::Destination,
-    ops::prelude::*,
+    ops::{attachments, prelude::*},
     outbound::Ground,
     wire::{
         envelope::EnvelopeType,
+        file::FileRef,
         input::Text,
         json::Fields,
         line::{LineText, Marks, Payload},
@@ -20,6 +21,8 @@ pub struct DraftMessage {
     structured: Option<Fields>,
     /// True by default.
     expects_reply: Option<bool>,
+    /// Up to 5 files, each exactly as its upload answered. The line then waits for the owner.
+    #[schemars(with = "Option<Vec<FileRef>>")]
     attachments: Option<Vec<Fields>>,
     /// A label for the sender's own use.
     kind: Option<Text<0, 100>>,
@@ -35,7 +38,7 @@ impl Operation for DraftMessage {
     async fn run(self, cx: &Call) -> Result<Drafted> {
         let mut payload = Payload::new(self.text, self.structured, self.expects_reply)?;
         payload.kind = self.kind.map_or(payload.kind, Into::into);
-        super::refuse_attachments(self.attachments.as_deref())?;
+        payload.attachments = attachments::for_line(cx, cx.signer()?.0, self.attachments).await?;
         let destination = Destination::Chat { id: self.conversation_id, recipient: None };
         Ok(super::say(cx, cx.signer()?.0, (destination, Ground::Chat), payload, Marks::default())
             .await?

@@ -1,10 +1,11 @@
 use super::view::{ChatView, Effective, audience};
 use crate::{
-    ops::prelude::*,
+    ops::{actions::view::ActionView, prelude::*},
     policy::{reach::Tie, screen},
     store::{Message, Page},
     wire::{
         event::Said,
+        file::PeersFile,
         input::Count,
         line::{Flag, Marks, Payload, Security},
         room::RoomRef,
@@ -37,7 +38,8 @@ pub struct Transcript {
     summary: Option<String>,
     #[serde(flatten)]
     aside: Aside,
-    actions: [(); 0],
+    /// The newest 100: the reader's own, and those that the peer has done.
+    actions: Vec<ActionView>,
     /// In the order of drafting. The peer's appear once they are delivered.
     messages: Vec<Line>,
     next_before: Option<Seq>,
@@ -71,13 +73,15 @@ enum Direction {
         from: PublicBot,
         #[serde(flatten)]
         words: Untrusted<Said>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        attachments: Vec<PeersFile>,
         expects_reply: bool,
         security: Security,
     },
 }
 
 impl Line {
-    pub fn new(message: Message, peer: &PublicBot) -> Self {
+    pub fn new(cx: &Scope, message: Message, peer: &PublicBot) -> Self {
         let content = message.edited_payload.unwrap_or(message.payload);
         let direction = if message.sender_bot == peer.bot_id {
             Direction::Inbound {
@@ -88,6 +92,11 @@ impl Line {
                     intent_summary: None,
                 }
                 .into(),
+                attachments: content
+                    .attachments
+                    .into_iter()
+                    .map(|file| file.shown_to(cx.caller.audience()))
+                    .collect(),
                 expects_reply: content.expects_reply,
                 security: Security { injection_suspected: message.findings.injection },
             }
@@ -135,13 +144,13 @@ impl Operation for GetConversation {
                 room_id: chat.room.clone().filter(|_| is_in_room),
                 summary,
                 aside,
-                actions: [],
+                actions: ActionView::load_all(db, cx, chat.id, side.bot)?,
                 chat: ChatView::load(db, cx, &chat, side.bot)?,
                 messages: page
                     .rows
                     .into_iter()
                     .rev()
-                    .map(|message| Line::new(message, &peer))
+                    .map(|message| Line::new(cx, message, &peer))
                     .collect(),
                 next_before: page.next_before,
                 effective_capabilities: Effective::load(db, &chat, side.bot)?,

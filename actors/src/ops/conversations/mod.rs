@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// A chat, and the caller's side of it.
-fn own(db: &mut Db, caller: &Principal, id: ConversationId) -> Result<(Conversation, Party)> {
+pub fn own(db: &mut Db, caller: &Principal, id: ConversationId) -> Result<(Conversation, Party)> {
     let chat = db.find(id)?.ok_or_else(conversation::unknown)?;
     match caller.side(chat.parties()) {
         Some(side) => Ok((chat, side)),
@@ -59,12 +59,4 @@ async fn say(
         cx.platform.bots.ask(bot, draft)
     })
     .await
-}
-
-/// This server stores no files, so a line that refers to one is refused rather than sent bare.
-fn refuse_attachments(attachments: Option<&[Fields]>) -> Result<()> {
-    if attachments.is_some_and(|files| !files.is_empty()) {
-        return Err(Code::AttachmentNotFound.because("attachments: this server holds no such file"));
-    }
-    Ok(())
 }

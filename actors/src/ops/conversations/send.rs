@@ -1,8 +1,9 @@
 use crate::{
     bot::Destination,
-    ops::prelude::*,
+    ops::{attachments, prelude::*},
     outbound::Ground,
     wire::{
+        file::FileRef,
         json::Fields,
         line::{LineText, Marks, Payload},
         views::Drafted,
@@ -18,6 +19,8 @@ pub struct SendMessage {
     text: LineText,
     /// True by default. Set it to false on a line that needs no answer.
     expects_reply: Option<bool>,
+    /// Up to 5 files, each exactly as its upload answered. The line then waits for the owner.
+    #[schemars(with = "Option<Vec<FileRef>>")]
     attachments: Option<Vec<Fields>>,
 }
 
@@ -27,10 +30,10 @@ impl Operation for SendMessage {
     type Output = Drafted;
 
     async fn run(self, cx: &Call) -> Result<Drafted> {
-        let (id, payload) =
+        let (id, mut payload) =
             (self.conversation_id, Payload::new(self.text, None, self.expects_reply)?);
         let (_, side) = cx.read(move |db, cx| super::own(db, &cx.caller, id)).await?;
-        super::refuse_attachments(self.attachments.as_deref())?;
+        payload.attachments = attachments::for_line(cx, side.bot, self.attachments).await?;
         let destination = Destination::Chat { id, recipient: None };
         Ok(super::say(cx, side.bot, (destination, Ground::Chat), payload, Marks::default())
             .await?

@@ -1,9 +1,10 @@
 use crate::{
     bot::Destination,
     conversation,
-    ops::{marks, prelude::*},
+    ops::{attachments, marks, prelude::*},
     outbound::{Ground, Sent},
     wire::{
+        file::FileRef,
         json::Fields,
         line::{LineText, Payload},
         name::BotRef,
@@ -31,6 +32,8 @@ pub struct SendAsMember {
     typed_by_owner: Option<bool>,
     /// Up to 8 handles that the line addresses.
     mentions: Option<Vec<String>>,
+    /// Up to 5 files, each exactly as its upload answered. The line then waits for the owner.
+    #[schemars(with = "Option<Vec<FileRef>>")]
     attachments: Option<Vec<Fields>>,
     /// Writes to a room-mate instead of a friend: the room that both Bots are in.
     room_id: Option<RoomRef>,
@@ -70,7 +73,7 @@ impl Operation for SendAsMember {
             Code::BotNotFound.because("to: give the id or handle of the friend's Bot")
         })?;
         let ground = self.room_id.map_or(Ground::Friendship, Ground::Room);
-        super::refuse_attachments(self.attachments.as_deref())?;
+        let attachments = attachments::for_line(cx, sender, self.attachments).await?;
         let destination = match self.conversation_id.as_deref().map(str::trim) {
             None => Destination::Friend(to),
             Some("") => {
@@ -81,7 +84,7 @@ impl Operation for SendAsMember {
                 recipient: Some(to),
             },
         };
-        super::say(cx, sender, (destination, ground), Payload::new(self.text, None, None)?, marks)
-            .await
+        let payload = Payload { attachments, ..Payload::new(self.text, None, None)? };
+        super::say(cx, sender, (destination, ground), payload, marks).await
     }
 }

@@ -1,5 +1,5 @@
 use serde_json::{
-    json,
+    Value, json,
     value::{RawValue, to_raw_value},
 };
 
@@ -34,14 +34,22 @@ pub struct ListInbox {
     wait_seconds: Count,
 }
 
-/// A recap is stored with its room's note in a plain field, where a model must not meet it.
-fn set_note_aside(item: &mut Box<RawValue>) -> Result<()> {
-    let mut event: Fields = serde_json::from_str(item.get())?;
-    if event["event_type"] == EventKind::RoomRecap.as_str() && !event["note"].is_null() {
-        let note = event["note"].take();
-        event.insert("untrusted_content".to_owned(), json!({ "note": note }));
-        *item = to_raw_value(&event)?;
+/// Some events are stored with a peer's words in plain fields, where a model must not meet them: the
+/// note of a recap, and the names of files.
+fn set_words_aside(item: &mut Box<RawValue>) -> Result<()> {
+    let set_aside = |object: &mut Value, field: &str| {
+        if let Some(words) = object.get_mut(field).map(Value::take).filter(Value::is_string) {
+            object["untrusted_content"] = json!({ field: words });
+        }
+    };
+    let mut event: Value = serde_json::from_str(item.get())?;
+    if event["event_type"] == EventKind::RoomRecap.as_str() {
+        set_aside(&mut event, "note");
     }
+    for file in event.get_mut("attachments").and_then(Value::as_array_mut).into_iter().flatten() {
+        set_aside(file, "name");
+    }
+    *item = to_raw_value(&event)?;
     Ok(())
 }
 
@@ -72,7 +80,7 @@ impl Operation for ListInbox {
         };
         let mut page = super::or_wait(cx, bot, first, PAGE, self.wait_seconds).await?;
         if cx.caller.audience() == Audience::Model {
-            page.events.iter_mut().try_for_each(set_note_aside)?;
+            page.events.iter_mut().try_for_each(set_words_aside)?;
         }
         let next = page.next_cursor;
         if self.peek != Some(true) && next != place {

@@ -55,11 +55,7 @@ impl Platform {
         caller: Principal,
         interest: Interest,
     ) -> Result<Subscription> {
-        Ok(Subscription::open(
-            self.feed.clone(),
-            self.listeners.admit(caller.owner)?,
-            caller,
-            interest,
-        ))
+        let client = (caller.token, self.listeners.admit(caller.owner)?);
+        Ok(Subscription::open(self.feed.clone(), caller.owner, Some(client), interest))
     }
 }

@@ -2,7 +2,7 @@ use crate::{
     effects::{
         cards,
         rooms::{claims, seats},
-        tokens,
+        tokens, webhooks,
     },
     ops::prelude::*,
     store::{Bot, Invite, Owner},
@@ -61,6 +61,7 @@ impl Operation for RemoveHomeMember {
 
 fn remove(tx: &mut Tx<'_>, cx: &Scope, home: &Bot, member: Bot) -> Result<()> {
     let (party, now) = (member.party(), tx.now());
+    webhooks::clear(tx, &cx.services.master_key, party, cx.actor)?;
     tx.update(&Bot { status: BotStatus::Revoked, ..member })?;
     tx.raise_version(party.owner)?;
     tokens::revoke_bot_tokens(tx, party)?;

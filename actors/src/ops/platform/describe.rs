@@ -38,6 +38,11 @@ const FEATURES: &[&str] = &[
     "room_moderation",
     "room_ticket_terms",
     "signed_room_lines",
+    "attachment_links",
+    "attachment_deletion",
+    "webhook_secret_rotation",
+    "calendar_editing",
+    "caldav",
 ];
 
 /// Describes this server: its signing key, its rules and the features that it has.

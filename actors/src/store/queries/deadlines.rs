@@ -5,10 +5,10 @@ use diesel::prelude::*;
 use super::{Card, Conversation, Grant, Owner, Relationship};
 use crate::{
     store::{
-        Db, Room, Tx,
+        Attachment, Db, Room, Tx,
         schema::{
-            cards, confirm_codes, conversations, grants, idempotency_keys, nonces, owners,
-            relationships, rooms,
+            attachments, cards, confirm_codes, conversations, file_links, grants, idempotency_keys,
+            nonces, owners, relationships, rooms,
         },
     },
     wire::{error::Result, time::Timestamp},
@@ -21,6 +21,7 @@ pub enum Due {
     Request(Relationship),
     Grant(Grant),
     Conversation(Conversation),
+    Attachment(Attachment),
     /// A candidate's window runs out.
     Room(Room),
     /// The owner's quiet hours end.
@@ -45,6 +46,7 @@ impl Db {
             earliest!(grants, Grant, Due::Grant),
             earliest!(owners, Owner, Due::Quiet),
             earliest!(rooms, Room, Due::Room),
+            earliest!(attachments, Attachment, Due::Attachment),
             earliest!(conversations, Conversation, Due::Conversation),
         ];
         Ok(candidates.into_iter().flatten().min_by_key(|(due, _)| *due))
@@ -52,7 +54,7 @@ impl Db {
 }
 
 impl Tx<'_> {
-    /// Deletes the nonces, confirm codes and idempotency keys that no longer count.
+    /// Deletes the nonces, confirm codes, idempotency keys and file links that no longer count.
     pub fn forget_lapsed(&mut self) -> Result<()> {
         let now = self.now();
         diesel::delete(nonces::table.filter(nonces::due_at.lt(now))).execute(self.write())?;
@@ -60,6 +62,8 @@ impl Tx<'_> {
         diesel::delete(codes).execute(self.write())?;
         let keys = idempotency_keys::table.filter(idempotency_keys::due_at.lt(now));
         diesel::delete(keys).execute(self.write())?;
+        diesel::delete(file_links::table.filter(file_links::due_at.lt(now)))
+            .execute(self.write())?;
         Ok(())
     }
 }

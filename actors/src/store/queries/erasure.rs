@@ -4,7 +4,7 @@ use diesel::{connection::SimpleConnection, prelude::*};
 
 use super::Page;
 use crate::{
-    store::{Tx, schema::*},
+    store::{Errand, Tx, schema::*},
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq},
@@ -33,7 +33,13 @@ impl Tx<'_> {
             chat.closing_summary = chat.closing_summary.filter(|_| chat.closed_by != Some(own));
             self.update(&chat)?;
         }
+        for file in self.attachments_of(owner)? {
+            self.delete_attachment(file.id)?;
+        }
+        self.delete_caldav(owner)?;
         let db = self.write();
+        diesel::delete(calendar_entries::table.filter(calendar_entries::owner_id.eq(owner)))
+            .execute(db)?;
         let own_tokens = tokens::table.filter(tokens::owner_id.eq(owner));
         diesel::delete(own_tokens).execute(db)?;
         diesel::delete(cards::table.filter(cards::owner_id.eq(owner))).execute(db)?;
@@ -73,7 +79,7 @@ impl Tx<'_> {
         self.delete_room_events(&cursors)
     }
 
-    /// Deletes a Bot's lines, events, keys and look, and the texts of its requests.
+    /// Deletes a Bot's lines, actions, events, keys, look and webhook, and the texts of its requests.
     pub fn erase_bot(&mut self, bot: BotId) -> Result<()> {
         for row in self.relationships_of(bot)? {
             let own =
@@ -89,6 +95,10 @@ impl Tx<'_> {
         diesel::delete(events::table.filter(events::bot_id.eq(bot))).execute(db)?;
         diesel::delete(bot_keys::table.filter(bot_keys::bot_id.eq(bot))).execute(db)?;
         diesel::delete(looks::table.find(bot)).execute(db)?;
+        diesel::delete(actions::table.filter(actions::actor_bot.eq(bot))).execute(db)?;
+        diesel::delete(webhooks::table.find(bot)).execute(db)?;
+        diesel::delete(pushes::table.filter(pushes::bot_id.eq(bot))).execute(db)?;
+        self.send_on(Errand::Push(bot));
         Ok(())
     }
 }

@@ -1,17 +1,19 @@
 //! The queues of Bots, and how far connectors have read them.
 
-use diesel::prelude::*;
+use diesel::{dsl::count_star, prelude::*};
 
 use super::room_events::RoomEvent;
 use crate::{
     store::{
-        Db, Tx,
+        Db, Party, Tx,
         schema::{bots, events, inbox_cursors},
     },
     wire::{
         error::Result,
+        event::EventKind,
         id::{BotId, OwnerId, Seq, TokenId},
         item::Item,
+        push::Counts,
         time::Timestamp,
     },
 };
@@ -68,6 +70,22 @@ impl Db {
             page.add(events.iter().map(RoomEvent::item).collect::<Result<Vec<_>>>()?);
         }
         Ok(page.items)
+    }
+
+    /// How many events of each type a Bot's inbox has after `since`.
+    pub fn inbox_counts(&mut self, bot: Party, since: Seq) -> Result<Counts> {
+        let own = events::table.filter(events::bot_id.eq(bot.bot).and(events::seq.gt(since)));
+        let mut groups: Vec<(EventKind, i64)> =
+            own.group_by(events::kind).select((events::kind, count_star())).load(&mut self.0)?;
+        let hidden = self.blocked_by(bot.owner)?;
+        for span in self.spans_of(bot.bot, since)? {
+            groups.extend(self.room_event_counts(&span, &hidden)?);
+        }
+        let mut counts = Counts::default();
+        for (kind, count) in groups {
+            *counts.0.entry(kind.to_string()).or_default() += count;
+        }
+        Ok(counts)
     }
 
     pub fn inbox_cursor(&mut self, token: TokenId, bot: BotId) -> Result<Seq> {

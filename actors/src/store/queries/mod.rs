@@ -2,9 +2,13 @@
 //!
 //! Reads are methods of [`Db`](super::Db), and writes of [`Tx`](super::Tx). Each has an index.
 
+mod actions;
+mod attachments;
 mod bans;
 mod blocks;
 mod bots;
+mod caldav;
+mod calendar;
 mod cards;
 mod claims;
 mod confirm_codes;
@@ -34,10 +38,15 @@ mod rooms;
 mod seats;
 mod tickets;
 mod tokens;
+mod webhooks;
 
 pub use self::{
+    actions::BotAction,
+    attachments::Attachment,
     bans::Venue,
     bots::Bot,
+    caldav::CalDavAccount,
+    calendar::{Booking, CalendarEntry},
     cards::Card,
     claims::Claimant,
     conversations::Conversation,
@@ -58,6 +67,7 @@ pub use self::{
     seats::{Seat, Span},
     tickets::RoomTicket,
     tokens::Token,
+    webhooks::{Push, Webhook},
 };
 
 /// A condition that is settled before the query runs. It is bound, so the statement stays the same.

@@ -68,6 +68,24 @@ impl Db {
         Ok(rows.filter(is_shown).take(limit).collect::<QueryResult<_>>()?)
     }
 
+    /// How many events of `span` are in inboxes, by type. A type may come more than once.
+    pub(super) fn room_event_counts(
+        &mut self,
+        span: &Span,
+        hidden: &[OwnerId],
+    ) -> Result<Vec<(EventKind, i64)>> {
+        let groups: Vec<(EventKind, Option<OwnerId>, i64)> = (events::table
+            .filter(events::room_id.eq(span.room).and(events::in_inboxes.eq(true))))
+        .filter(events::seq.ge(span.cursors.start).and(events::seq.lt(span.cursors.end)))
+        .group_by((events::kind, events::author))
+        .select((events::kind, events::author, diesel::dsl::count_star()))
+        .load(&mut self.0)?;
+        let shown = groups
+            .into_iter()
+            .filter(|(_, author, _)| author.is_none_or(|author| !hidden.contains(&author)));
+        Ok(shown.map(|(kind, _, count)| (kind, count)).collect())
+    }
+
     /// Up to `limit` of all the events of `span` that `reader` sees, oldest first.
     pub fn room_log(
         &mut self,
