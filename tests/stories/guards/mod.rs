@@ -1,6 +1,7 @@
 //! What no caller may do, and what no other owner may see.
 
 mod canary;
+mod link_page;
 mod permissions;
 mod races;
 

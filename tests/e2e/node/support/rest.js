@@ -23,5 +23,6 @@ export function rest(server, token) {
     token,
     get: (path, status = 200) => call("GET", path, undefined, status),
     post: (path, body, status = 200) => call("POST", path, body, status),
+    delete: (path, status = 200) => call("DELETE", path, undefined, status),
   };
 }
