@@ -1,6 +1,10 @@
 //! No text that a model wrote reaches another owner unless it was approved or screened.
 
 mod held;
+mod room_captions;
+mod room_drafts;
+mod room_history;
+mod room_markers;
 mod screened;
 mod sweep;
 

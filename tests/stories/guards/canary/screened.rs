@@ -4,7 +4,7 @@ use super::Scene;
 use crate::{guards::insist, kit::*};
 
 /// A phone number, and a term that Alice keeps private. Both would also fit a handle.
-const FLAGGED: [&str; 2] = ["canary-flagged-13812345678", "canary-flagged-bluebird"];
+pub const FLAGGED: [&str; 2] = ["canary-flagged-13812345678", "canary-flagged-bluebird"];
 
 /// Each such field: a name for its mark, its tool, and arguments with `TEXT` in its place.
 async fn fields(scene: &Scene) -> Vec<(&'static str, &'static str, Value)> {
@@ -42,11 +42,11 @@ async fn fields(scene: &Scene) -> Vec<(&'static str, &'static str, Value)> {
     ]
 }
 
-fn filled(arguments: &Value, text: &str) -> Value {
+pub fn filled(arguments: &Value, text: &str) -> Value {
     serde_json::from_str(&arguments.to_string().replace("TEXT", text)).unwrap()
 }
 
-async fn guarded_scene(world: &World) -> Scene {
+pub async fn guarded_scene(world: &World) -> Scene {
     let scene = Scene::set(world).await;
     scene
         .alice

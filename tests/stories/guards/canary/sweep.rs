@@ -1,8 +1,12 @@
 //! Reading all that other owners and the public can read, in search of marks.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cell::Cell,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use botsocial_actors::{Effect, Method, catalogue};
+use futures_util::future::join_all;
 
 use crate::{
     guards::{bot_token, connector, export},
@@ -18,62 +22,121 @@ pub type Findings = BTreeMap<String, BTreeSet<String>>;
 /// Another owner, with a token of each kind.
 pub struct Onlooker {
     pub person: Person,
-    host: Caller,
-    bot: Caller,
+    tokens: Vec<(&'static str, Caller)>,
+    /// A stream for each token, open from the start until the first sweep.
+    listening: Cell<Vec<Stream>>,
 }
 
 impl Onlooker {
     pub async fn new(world: &World, name: &str) -> Self {
         let person = world.person(name).await;
-        let host = connector(&person, json!({ "attest_typed_by_owner": true })).await;
-        Self { host, bot: bot_token(&person).await, person }
+        let tokens = vec![
+            ("login", person.login.clone()),
+            ("connector", person.assistant.clone()),
+            ("host", connector(&person, json!({ "attest_typed_by_owner": true })).await),
+        ];
+        Self::with(person, tokens).await
     }
 
-    async fn look(&self, paths: &[String], chats: &[Value], findings: &mut Findings) {
-        let Person { login, assistant, .. } = &self.person;
-        let own = [format!("/v1/bots/{}/grants", self.person.bot)];
-        for (who, caller) in [("login", login), ("Bot", &self.bot)] {
+    /// Holds only the tokens for the one Bot of `person`.
+    pub async fn narrow(person: Person) -> Self {
+        Self::with(person, Vec::new()).await
+    }
+
+    async fn with(person: Person, mut tokens: Vec<(&'static str, Caller)>) -> Self {
+        tokens.push(("Bot", bot_token(&person).await));
+        tokens.push(("one-Bot", connector(&person, json!({ "bot_id": person.bot })).await));
+        let listening = join_all(tokens.iter().map(|(_, caller)| caller.stream(""))).await;
+        Self { person, tokens, listening: listening.into() }
+    }
+
+    async fn look(&self, paths: &[String], known: &Known, findings: &mut Findings) {
+        let bot = &self.person.bot;
+        let own = [format!("/v1/bots/{bot}/grants"), format!("/v1/events?bot_id={bot}&limit=500")];
+        for (who, caller) in &self.tokens {
             for path in paths.iter().chain(&own) {
                 let place = format!("{who} {}", path.split('?').next().unwrap());
                 note(findings, &place, &caller.get(path).await.outcome);
             }
-        }
-        for (who, caller) in [("connector", assistant), ("host", &self.host)] {
-            for (tool, arguments) in self.readings(chats) {
-                let answer = caller.tool(tool, arguments).await.outcome;
-                note(findings, &format!("{who} {tool}"), &answer);
+            if *who == "login" {
+                note(findings, "export", &export(&self.person).await);
+            } else if *who != "Bot" {
+                for (tool, arguments) in known.readings(&self.person) {
+                    let answer = caller.tool(tool, arguments).await.outcome;
+                    note(findings, &format!("{who} {tool}"), &answer);
+                }
             }
         }
-        note(findings, "export", &export(&self.person).await);
+        self.listen(findings).await;
+    }
 
-        let queue = login.get("/v1/events?limit=500").await.ok();
-        let mut stream = assistant.stream("since=0").await;
-        for _ in queue["events"].list() {
-            note(findings, "stream", &stream.event().await);
+    /// Reads each stream up to an event that is made now, so that nothing can hide at its end.
+    async fn listen(&self, findings: &mut Findings) {
+        let alone = json!({ "name": "The end", "bot_id": self.person.bot });
+        let end = self.person.login.post("/v1/face-rooms", alone).await.ok();
+        let mut read = async |place, mut stream: Stream| loop {
+            let event = stream.event().await;
+            if event["room_id"] == end["room_id"] {
+                break;
+            }
+            note(findings, place, &event);
+        };
+        for stream in self.listening.take() {
+            read("live stream", stream).await;
         }
+        for (_, caller) in &self.tokens {
+            read("stream", caller.stream("since=0").await).await;
+        }
+    }
+}
+
+/// The ids of a writer's chats and rooms.
+pub struct Known {
+    chats: Vec<Value>,
+    rooms: Vec<Value>,
+}
+
+impl Known {
+    pub async fn of(writer: &Person) -> Self {
+        let mut rooms = Vec::new();
+        for path in ["/v1/face-rooms", "/v1/digest"] {
+            rooms.extend(writer.login.get(path).await.ok()["rooms"].each("/room_id"));
+        }
+        Self { chats: listed(writer, "conversations", "/conversation_id").await, rooms }
     }
 
     /// Every tool that reads, so that a new one is swept without being named here.
-    fn readings(&self, chats: &[Value]) -> Vec<(&'static str, Value)> {
+    pub fn readings(&self, reader: &Person) -> Vec<(&'static str, Value)> {
         let tools = catalogue().iter().filter(|entry| entry.spec.tool == Some(Effect::Reads));
-        let usual = json!({ "bot_id": self.person.bot, "status": "all", "peek": true });
+        let usual = json!({ "bot_id": reader.bot, "status": "all", "peek": true });
         let tools = tools.map(|entry| entry.spec.name).chain(["list_inbox"]);
-        let chats =
-            chats.iter().map(|chat| ("get_conversation", json!({ "conversation_id": chat })));
-        tools.map(|tool| (tool, usual.clone())).chain(chats).collect()
+        let mut readings: Vec<_> = tools.clone().map(|tool| (tool, usual.clone())).collect();
+        for chat in &self.chats {
+            readings.push(("get_conversation", json!({ "conversation_id": chat })));
+        }
+        for room in &self.rooms {
+            let about_rooms = tools.clone().filter(|tool| tool.contains("room"));
+            readings.extend(about_rooms.map(|tool| (tool, json!({ "room_id": room, "after": 0 }))));
+        }
+        readings
     }
 }
 
 /// The marks that can be found by `onlookers` or with no token, even knowing the ids and invite
 /// codes of `writer`.
 pub async fn sweep(world: &World, writer: &Person, onlookers: &[Onlooker]) -> Findings {
+    let known = Known::of(writer).await;
     let routes = catalogue().iter().filter_map(|entry| entry.spec.route);
-    let mut paths: Vec<_> = routes
-        .filter(|route| route.method == Method::Get && !route.path.contains('{'))
-        .map(|route| format!("{}?status=all&q=alice", route.path))
-        .collect();
-    let chats = listed(writer, "conversations", "/conversation_id").await;
-    paths.extend(chats.iter().map(|chat| format!("/v1/conversations/{}", chat.str())));
+    let mut paths = Vec::new();
+    for path in routes.filter(|route| route.method == Method::Get).map(|route| route.path) {
+        if !path.contains('{') {
+            paths.push(format!("{path}?status=all&q=alice"));
+        } else if path.contains("{room_id}") {
+            let in_room = |room: &Value| path.replace("{room_id}", room.str()) + "?after=0";
+            paths.extend(known.rooms.iter().map(in_room));
+        }
+    }
+    paths.extend(known.chats.iter().map(|chat| format!("/v1/conversations/{}", chat.str())));
     for bot in listed(writer, "bots", "/id").await {
         paths.push(format!("/v1/bots/{}/profile", bot.str()));
     }
@@ -86,7 +149,7 @@ pub async fn sweep(world: &World, writer: &Person, onlookers: &[Onlooker]) -> Fi
         note(&mut findings, "public", &world.anyone.get(path).await.outcome);
     }
     for onlooker in onlookers {
-        onlooker.look(&paths, &chats, &mut findings).await;
+        onlooker.look(&paths, &known, &mut findings).await;
     }
     findings
 }
@@ -95,7 +158,8 @@ async fn listed(owner: &Person, list: &str, field: &str) -> Vec<Value> {
     owner.login.get(&format!("/v1/{list}")).await.ok()[list].each(field)
 }
 
-fn note(findings: &mut Findings, place: &str, answer: &impl serde::Serialize) {
+/// Adds the marks in `answer`.
+pub fn note(findings: &mut Findings, place: &str, answer: &impl serde::Serialize) {
     let text = serde_json::to_string(answer).unwrap().to_lowercase();
     for rest in text.split(PREFIX).skip(1) {
         let name = rest.chars().take_while(|c| c.is_ascii_lowercase() || *c == '-').collect();

@@ -53,9 +53,9 @@ fn admitted(callers: &[Who]) -> impl Iterator<Item = (Row, Who)> {
 
 /// The names in `row` by which `who` could point at what is someone else's.
 fn pointers(row: &Row, who: Who) -> Vec<&'static str> {
-    // In an envelope the signer is the Bot that acts, whatever the payload says.
-    let is_signed = who == Who::Bot && row.envelope.is_some();
-    let is_read = |name: &&str| row.text.contains(name) && !(is_signed && *name == "$bot");
+    // In an envelope or a claim the token's Bot is the one that acts, whatever the body says.
+    let is_implied = who == Who::Bot && (row.envelope.is_some() || row.door.ends_with("/claim"));
+    let is_read = |name: &&str| row.text.contains(name) && !(is_implied && *name == "$bot");
     OWNED.into_iter().filter(is_read).collect()
 }
 
@@ -71,6 +71,7 @@ async fn trespass(own: &Side<'_>, other: &Side<'_>, callers: &[Who], faults: &mu
     let is_out_of_reach = |code: &str| {
         code.ends_with("_not_found")
             || ["forbidden", "no_relationship", "not_a_member", "not_custodial"].contains(&code)
+            || ["bot_not_in_room", "room_not_shared"].contains(&code)
     };
     for (row, who) in admitted(callers) {
         let names = pointers(&row, who);

@@ -1,5 +1,7 @@
 //! Making the things that the rows of the table name.
 
+mod rooms;
+
 use std::{
     cell::Cell,
     collections::{BTreeMap, HashMap},
@@ -17,22 +19,29 @@ use crate::{
 pub type Ids = BTreeMap<&'static str, String>;
 
 /// The names of things that belong to a Bot or to its owner, and to nobody else.
-pub const OWNED: [&str; 16] = [
+pub const OWNED: [&str; 23] = [
+    "$banned",
     "$blocked",
     "$bot",
     "$card",
     "$chat",
+    "$claimed",
+    "$draft",
     "$friend",
     "$given",
     "$handle",
     "$held",
     "$invite",
+    "$local",
+    "$mate",
     "$member",
     "$message",
     "$owner_of_friend",
     "$relationship",
     "$request",
+    "$room",
     "$session",
+    "$ticket",
     "$token",
 ];
 
@@ -55,6 +64,8 @@ impl<'w> Stage<'w> {
         let roomy = [
             ("BOTSOCIAL_SIGNUPS_PER_IP_PER_HOUR", "100000"),
             ("BOTSOCIAL_INVITES_PER_OWNER_PER_DAY", "100000"),
+            ("BOTSOCIAL_FACE_ROOM_CREATES_PER_IP", "100000"),
+            ("BOTSOCIAL_FACE_ROOM_INVITES_PER_IP", "100000"),
         ];
         World::run_with(&roomy, async |world| story(&Stage::new(world).await).await);
     }
@@ -125,6 +136,7 @@ impl<'s> Side<'s> {
         for record in &mut records {
             record["data"].as_object_mut().unwrap().remove("last_used_at");
         }
+        records.extend(self.rooms().await);
         records
     }
 
@@ -181,6 +193,7 @@ impl<'s> Side<'s> {
         if self.needs(&["$friend", "$owner_of_friend"]) || self.needs(&shared) {
             self.add_friend().await;
         }
+        self.add_rooms().await;
         for &who in callers {
             let caller = self.mint(who).await;
             self.holders.insert(who, caller);

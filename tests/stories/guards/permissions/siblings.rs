@@ -107,8 +107,14 @@ fn a_stream_carries_no_event_of_a_sibling() {
             }
             let queue = member.holder(Who::Bot).get("/v1/events").await.ok();
             for event in queue["events"].list() {
-                let expected = json!({ "cursor": event["cursor"], "to_bot_id": member.person.bot });
-                stream.event().await.has(expected);
+                let streamed = stream.event().await;
+                assert_eq!(streamed["cursor"], event["cursor"]);
+                // A room's event is for all who sit there, and names no Bot.
+                assert!(
+                    streamed["to_bot_id"] == member.person.bot
+                        || streamed["room_id"] == member.ids["$room"],
+                    "{streamed:#}"
+                );
             }
         }
     });

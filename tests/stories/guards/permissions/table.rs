@@ -87,6 +87,7 @@ impl Row {
         match who {
             Who::Nobody => "unauthorized",
             Who::Login => "bot_only",
+            Who::Bot if self.door.ends_with("/lead") => "forbidden",
             Who::Bot => "owner_only",
             _ if !self.admits(Who::Host) => "connector_token_rest_forbidden",
             _ if !self.admits(Who::OneBotHost) => "forbidden",
