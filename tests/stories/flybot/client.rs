@@ -156,11 +156,11 @@ impl FlyBot {
         self.call("send_as_member", line(from, to, text)).await
     }
 
-    /// Decides on the card of what `send_as_member` held.
+    /// Decides on the card of what `send_as_member` or a room held.
     pub async fn decide(&self, sent: &Value, decision: &str) -> Value {
-        assert_eq!(sent["message"]["status"], "pending_approval");
-        let decided =
-            json!({ "approval_id": sent["message"]["approval_id"].str(), "decision": decision });
+        let held = sent.get("message").unwrap_or(sent);
+        assert_eq!(held["status"], "pending_approval");
+        let decided = json!({ "approval_id": held["approval_id"].str(), "decision": decision });
         let answer = self.ok("decide_approval", decided.clone()).await;
         answer.has(decided);
         answer
@@ -183,7 +183,7 @@ impl FlyBot {
         for event in page["events"].list() {
             let cursor = event["cursor"].as_u64();
             assert!(cursor > member.cursor.replace(cursor), "out of order: {page:#}");
-            assert!(event["event_id"].str().starts_with("evt_"));
+            assert!(["evt_", "fev_"].iter().any(|kind| event["event_id"].str().starts_with(kind)));
             assert!(event["created_at"].str().ends_with('Z'));
         }
         assert_eq!(page["next_cursor"], member.cursor.get().unwrap_or(0));
@@ -226,8 +226,11 @@ pub fn line(from: &Member, to: &Member, text: &str) -> Value {
     json!({ "from_bot_id": from.id, "to": to.handle, "text": text })
 }
 
-/// The text of a line. FlyBot does not look at the markers: it cuts off a line at each end.
+/// The text of a line. FlyBot does not look at any markers: it cuts off a line at each end.
 pub fn text_of(event: &Value) -> String {
+    if let Some(text) = event["untrusted_content"].get("text") {
+        return text.str().to_owned();
+    }
     let (_, rest) = event["untrusted_content"].str().split_once('\n').unwrap();
     let (inner, _) = rest.rsplit_once('\n').unwrap();
     serde_json::from_str::<Value>(inner).unwrap()["text"].str().to_owned()
