@@ -20,6 +20,6 @@ pub struct Services {
     pub vault: Vault,
     pub egress: Egress,
     pub push: PushRules,
-    /// The requests under way to each owner's CalDAV server.
+    /// The requests under way to each owner's `CalDAV` server.
     pub calendar_reads: Admission<OwnerId>,
 }

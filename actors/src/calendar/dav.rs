@@ -1,4 +1,4 @@
-//! The requests of CalDAV (RFC 4791) that read and write events.
+//! The requests of `CalDAV` (RFC 4791) that read and write events.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use reqwest::{
@@ -99,7 +99,7 @@ impl Dav<'_> {
         if is_done { Ok(()) } else { Err(answer.refusal()) }
     }
 
-    /// Sends the WebDAV `method` with an XML body.
+    /// Sends the `WebDAV` `method` with an XML body.
     pub async fn ask(
         &self,
         method: &'static str,

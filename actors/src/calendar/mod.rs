@@ -1,4 +1,4 @@
-//! An owner's own CalDAV calendar: busy times come from it, and meetings go to it.
+//! An owner's own `CalDAV` calendar: busy times come from it, and meetings go to it.
 //!
 //! Nothing of it is cached or stored. If it cannot be read, its owner is never taken to be free.
 
@@ -79,7 +79,7 @@ fn context(owner: OwnerId) -> String {
     format!("caldav:{owner}")
 }
 
-/// When the CalDAV calendars of `owner` have them busy, in or across `window`. Only they, as the
+/// When the `CalDAV` calendars of `owner` have them busy, in or across `window`. Only they, as the
 /// `asker`, are told why one cannot be read.
 pub async fn remote_busy(
     services: &Arc<Services>,

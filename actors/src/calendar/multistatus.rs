@@ -1,4 +1,4 @@
-//! Reading a WebDAV multistatus answer.
+//! Reading a `WebDAV` multistatus answer.
 
 use roxmltree::{Document, Node};
 

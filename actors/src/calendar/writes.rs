@@ -1,4 +1,4 @@
-//! Bringing CalDAV calendars in line with their owners' meetings.
+//! Bringing `CalDAV` calendars in line with their owners' meetings.
 //!
 //! A write is queued in the transaction that calls for it, and tried until it is taken. It sends the
 //! entry as it then stands, under its own id, so making it twice does no harm.

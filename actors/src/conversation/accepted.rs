@@ -7,7 +7,7 @@ use crate::{
     effects::{attachments, cards, cards::Verdict, chats, denials::ruling},
     outbound::{Delivery, Line, Sent},
     policy::{
-        self, holds,
+        holds,
         reach::{Link, Tie},
     },
     services::Services,

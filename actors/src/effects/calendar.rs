@@ -35,7 +35,7 @@ pub fn update(tx: &mut Tx<'_>, entry: &CalendarEntry) -> Result<()> {
     changed(tx, entry, Some(earlier))
 }
 
-/// A meeting is in its owner's CalDAV calendar for as long as it is confirmed.
+/// A meeting is in its owner's `CalDAV` calendar for as long as it is confirmed.
 fn changed(tx: &mut Tx<'_>, entry: &CalendarEntry, earlier: Option<EntryStatus>) -> Result<()> {
     if entry.booking_id.is_some()
         && [Some(entry.status), earlier].contains(&Some(EntryStatus::Confirmed))

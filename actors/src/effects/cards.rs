@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{friendships, grant_requests, notices};
 use crate::{
-    policy::holds,
     store::{Card, Party, Tx},
     wire::{
         calendar::ActionStatus,

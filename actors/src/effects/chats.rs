@@ -6,10 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{attachments, cards, denials::ruling};
 use crate::{
-    policy::{
-        self,
-        limits::{self, DAY, Limits},
-    },
+    policy::limits::{self, DAY, Limits},
     store::{BotAction, Card, Conversation, Db, Party, Relationship, Tx},
     wire::{
         calendar::{ActionKind, ActionStatus},

@@ -8,7 +8,6 @@ use crate::{
         event::Event,
         fact::{Actor, Fact, Particulars},
         id::{BotId, ConversationId},
-        line::Category,
         untrusted::Trust,
         views::{Action, Ruling},
     },
@@ -44,7 +43,7 @@ impl Attempted {
                 tx.audit(self.actor, self.recipient, &[self.sender.owner], &fact)?;
             }
             Denial::NotGranted => {
-                self.record(tx, "capability_not_granted:chat.public", Particulars::None {})?
+                self.record(tx, "capability_not_granted:chat.public", Particulars::None {})?;
             }
             Denial::NotShared => {
                 self.record(tx, "grant.reply_only:chat.public", Particulars::None {})?;

@@ -8,7 +8,6 @@ use super::{
     tray::{Interest, Tray},
 };
 use crate::{
-    access::Principal,
     runtime::admission::Ticket,
     wire::id::{OwnerId, RoomId, TokenId},
 };

@@ -5,14 +5,11 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use crate::{
-    access::Principal,
-    wire::{
+use crate::wire::{
         event::EventKind,
         id::{BotId, OwnerId, Seq, TokenId},
         item::Item,
-    },
-};
+    };
 
 /// How many events may wait for one listener before it is left to read the store.
 const BACKLOG: usize = 128;

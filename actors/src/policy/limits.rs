@@ -149,7 +149,7 @@ pub struct Limits {
     /// Entries that one owner may add to their calendar.
     #[default(positive(10_000))]
     pub calendar_entries_per_owner: NonZeroU32,
-    /// Questions under way to one owner's CalDAV server. More are refused with 503.
+    /// Questions under way to one owner's `CalDAV` server. More are refused with 503.
     #[default(positive(4))]
     pub calendar_reads_per_owner: NonZeroU32,
     /// Memory that hashing one password takes, in KiB (Argon2id; at least 8).

@@ -94,7 +94,7 @@ impl Pusher {
                 Ok(true) => {}
                 Ok(false) => return,
                 Err(_) => {
-                    self.services.clock.sleep_until(self.services.clock.now() + RESPITE).await
+                    self.services.clock.sleep_until(self.services.clock.now() + RESPITE).await;
                 }
             }
         }

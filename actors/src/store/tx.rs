@@ -59,7 +59,7 @@ pub enum Errand {
     Push(BotId),
     /// Delete the bytes of a file.
     Discard(AttachmentId),
-    /// Make the writes that wait for CalDAV calendars.
+    /// Make the writes that wait for `CalDAV` calendars.
     WriteCalendars,
 }
 

@@ -159,7 +159,7 @@ impl Case {
         Ok(false)
     }
 
-    /// `is_taken` says that a CalDAV calendar has some of the time taken.
+    /// `is_taken` says that a `CalDAV` calendar has some of the time taken.
     fn settle(mut self, tx: &mut Tx<'_>, verdict: &Verdict, is_taken: bool) -> Result<Decided> {
         if is_taken || self.clashes(tx)? {
             self.work = Work::Fail(Obstacle::CalendarConflict, Missed::default());

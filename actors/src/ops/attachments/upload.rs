@@ -44,12 +44,9 @@ pub enum Upload {
 impl UploadAttachment {
     async fn announce(&self, cx: &Call) -> Result<Announced> {
         let named = cx.caller.as_bot().or(self.bot_id);
-        let bot = cx.read(move |db, cx| match named {
-            Some(id) => cx.caller.own_bot(db, id),
-            None => {
-                let best = cx.caller.bots(db)?.into_iter().min_by_key(|bot| bot.status);
-                best.ok_or_else(|| Code::BotNotFound.because("bot_id: you have no Bot yet"))
-            }
+        let bot = cx.read(move |db, cx| if let Some(id) = named { cx.caller.own_bot(db, id) } else {
+            let best = cx.caller.bots(db)?.into_iter().min_by_key(|bot| bot.status);
+            best.ok_or_else(|| Code::BotNotFound.because("bot_id: you have no Bot yet"))
         });
         let (bot, name) = (bot.await?, files::name(self.name.as_deref().unwrap_or_default())?);
         reach::check_live(bot.status)?;

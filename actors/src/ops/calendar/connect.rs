@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// Connects the owner's CalDAV calendar, in place of any other, once it has answered. Busy times then
+/// Connects the owner's `CalDAV` calendar, in place of any other, once it has answered. Busy times then
 /// come from it too, and meetings go to it.
 #[derive(Deserialize, JsonSchema)]
 pub struct ConnectCalendar {

@@ -1,7 +1,7 @@
 use super::get_connection::ConnectionView;
 use crate::{ops::prelude::*, wire::service_fact::ServiceFact};
 
-/// Forgets the owner's CalDAV calendar and its password. The meetings that are in it stay there.
+/// Forgets the owner's `CalDAV` calendar and its password. The meetings that are in it stay there.
 #[derive(Deserialize, JsonSchema)]
 pub struct DisconnectCalendar {}
 

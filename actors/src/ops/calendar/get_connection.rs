@@ -1,6 +1,6 @@
 use crate::{calendar::Connection, ops::prelude::*};
 
-/// Says whether the owner has connected a CalDAV calendar, and whether meetings are reaching it. Only
+/// Says whether the owner has connected a `CalDAV` calendar, and whether meetings are reaching it. Only
 /// the owner, signed in, can connect one.
 #[derive(Deserialize, JsonSchema)]
 pub struct GetCalendarConnection {}

@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Lists the built-in calendar by start: the owner's own entries, meetings, and invitations that
-/// wait (`status` is `invited`). It does not show what is in a CalDAV calendar.
+/// wait (`status` is `invited`). It does not show what is in a `CalDAV` calendar.
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct ListCalendarEntries {
     /// Only those that end after this time.

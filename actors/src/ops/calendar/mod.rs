@@ -1,4 +1,4 @@
-//! An owner's calendar: its entries, its CalDAV account, and who may ask when they are busy.
+//! An owner's calendar: its entries, its `CalDAV` account, and who may ask when they are busy.
 
 pub mod add_entry;
 pub mod connect;

@@ -20,10 +20,7 @@ use crate::{
     conversation,
     outbound::{self, Ground, Sent},
     store::{Conversation, Party},
-    wire::{
-        json::Fields,
-        line::{Marks, Payload},
-    },
+    wire::line::{Marks, Payload},
 };
 
 /// A chat, and the caller's side of it.

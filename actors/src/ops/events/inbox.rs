@@ -10,7 +10,6 @@ use crate::{
         event::EventKind,
         input::Count,
         item::EventPage,
-        json::Fields,
         status::{BotStatus, TokenKind},
         untrusted::Audience,
     },

@@ -1,4 +1,4 @@
-//! The CalDAV calendars that owners have connected, and what waits to be written to them.
+//! The `CalDAV` calendars that owners have connected, and what waits to be written to them.
 
 use diesel::prelude::*;
 
@@ -67,7 +67,7 @@ impl Tx<'_> {
         Ok(())
     }
 
-    /// Has the CalDAV calendar of `owner`, if they have one, brought in line with their `entry`.
+    /// Has the `CalDAV` calendar of `owner`, if they have one, brought in line with their `entry`.
     pub fn queue_caldav_write(&mut self, owner: OwnerId, entry: EntryId) -> Result<()> {
         let Some(account) = self.caldav_of(owner)? else { return Ok(()) };
         let row = (
