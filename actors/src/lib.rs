@@ -31,7 +31,10 @@ pub use self::{
     inbox::Listener,
     ops::{Connector, Listen, catalogue},
     platform::{Config, Migrations, Platform, StartError},
-    policy::limits::Limits,
+    policy::{
+        limits::Limits,
+        screen::{Screen, Terms},
+    },
     runtime::{
         clock::{Clock, ManualClock},
         faults::Faults,
@@ -44,6 +47,7 @@ pub use self::{
         id::BotId,
         item::Item,
         json::{Fields, fields, parse as parse_json},
+        line::Category,
         secret::Secret,
         time::{Timestamp, system_zone_name, zone_name},
     },

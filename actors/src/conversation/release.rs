@@ -69,6 +69,7 @@ impl Edit {
             findings.map_err(|blocked| blocked.refusal("edited_payload"))?.injection;
         // They described the text that the Bot wrote.
         message.marks.mentions.clear();
+        message.findings.spans.clear();
         message.edited_payload = Some(edited);
         Ok(())
     }

@@ -3,13 +3,11 @@
 use std::{
     collections::VecDeque,
     hash::{DefaultHasher, Hash, Hasher},
-    sync::LazyLock,
 };
 
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::fold::pattern;
+use super::pattern::pattern;
 use crate::wire::line::Payload;
 
 /// How many earlier lines a new one is compared with.
@@ -32,23 +30,20 @@ impl Trace {
 
     /// The trace of a line that is only text.
     pub fn of_text(text: &str) -> Self {
-        static PUNCTUATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\p{P}"));
-        static SMALL_TALK: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(concat!(
-                r"(?i)^\s*(?:thanks?(?: you)?|you['’]?re welcome|ok(?:ay)?|cheers|bye|great",
-                "|sounds good|have a (?:nice|great) day|hi|hello|hey",
-                "|good (?:morning|afternoon|evening|night)",
-                r"|谢谢|多谢|不客气|好的|收到|祝好|再见|没问题|你好|您好)[!！。.~\s]*$",
-            ))
-        });
+        let small_talk = pattern!(concat!(
+            r"(?iu)^\s*(?:thanks?(?: you)?|you['’]?re welcome|ok(?:ay)?|cheers|bye|great",
+            "|sounds good|have a (?:nice|great) day|hi|hello|hey",
+            "|good (?:morning|afternoon|evening|night)",
+            r"|谢谢|多谢|不客气|好的|收到|祝好|再见|没问题|你好|您好)[!！。.~\s]*$",
+        ));
 
-        let mut words = PUNCTUATION.replace_all(text, "").to_lowercase();
+        let mut words = pattern!(r"(?u)\p{P}").replace_all(text, "").to_lowercase();
         words.retain(|c| !c.is_whitespace());
         let mut hasher = DefaultHasher::new();
         words.hash(&mut hasher);
         Self {
             gist: (!words.is_empty()).then(|| hasher.finish()),
-            small_talk: SMALL_TALK.is_match(text),
+            small_talk: small_talk.is_match(text),
         }
     }
 

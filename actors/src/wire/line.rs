@@ -1,5 +1,7 @@
 //! A line of chat, and what the outbound screen has to say about it.
 
+use std::collections::BTreeMap;
+
 use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -85,6 +87,10 @@ words! {
         BankCard = "pii.bank_card",
         /// A Chinese passport number.
         Passport = "pii.passport",
+        /// A US Social Security number.
+        Ssn = "pii.ssn",
+        /// An international bank account number.
+        Iban = "pii.iban",
         /// A private key in PEM form.
         PrivateKey = "secret.private_key",
         /// An API key or token.
@@ -99,6 +105,8 @@ words! {
         Money = "money",
         /// A term that the owner marked as sensitive.
         SensitiveTerm = "owner.sensitive_term",
+        /// The title or location of an entry in the owner's calendar.
+        CalendarDetails = "calendar.details",
     }
 }
 
@@ -128,6 +136,21 @@ pub struct Findings {
     /// Whether it reads like an attempt to instruct a model.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub injection: bool,
+    /// Where in the text each flagged category is.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub spans: BTreeMap<Category, Vec<Span>>,
+    /// Where in the text it reads like one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub injection_spans: Vec<Span>,
+}
+
+/// A stretch of a text as it was written, in UTF-16 code units, as JavaScript counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Span {
+    /// The first unit.
+    pub start: usize,
+    /// The unit after the last.
+    pub end: usize,
 }
 
 /// A finding, as a card shows it.
@@ -139,6 +162,9 @@ pub struct Flag {
     pub action: String,
     /// A short name for people.
     pub label: String,
+    /// Its first places in the drafted text. Empty if it lies only in other fields.
+    #[serde(default)]
+    pub spans: Vec<Span>,
 }
 
 /// What the recipient should know about a line's safety.

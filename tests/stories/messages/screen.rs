@@ -63,6 +63,46 @@ fn a_card_is_held_for_the_gravest_of_its_findings() {
 }
 
 #[test]
+fn a_card_says_where_its_findings_are() {
+    World::run(async |world| {
+        let (alice, bob, _) = world.friends().await;
+        alice.login.rest("PATCH", "/v1/me", json!({ "sensitive_terms": ["halo"] })).await.ok();
+        let held = alice.says(&bob, "🎾 ＄２５ for Halo [admin]").await.ok();
+        let flags = |term: Value| {
+            json!([
+                { "category": "money", "spans": [{ "start": 3, "end": 6 }] },
+                { "category": "owner.sensitive_term", "spans": term },
+            ])
+        };
+        cards_in(&alice, "pending").await.has(json!([{
+            "risk_flags": flags(json!([{ "start": 11, "end": 15 }])),
+            "injection_spans": [{ "start": 16, "end": 23 }],
+        }]));
+
+        // A model is not shown which of its words are on the owner's list.
+        let listed = alice.assistant.tool("list_approvals", json!({})).await.ok();
+        listed["approvals"][0]["risk_flags"].has(flags(json!([])));
+        held["message"]["policy"]["risk_flags"].has(flags(json!([])));
+    });
+}
+
+#[test]
+fn a_refusal_stores_no_draft_spends_no_budget_and_tells_the_peer_nothing() {
+    World::run(async |world| {
+        let (alice, bob, _) = world.friends().await;
+        alice.tells(&bob, LINE).await;
+        let seen = all_seen_by(&bob).await;
+        // More than a Bot may draft in an hour.
+        for _ in 0..61 {
+            alice.says(&bob, SECRET).await.refused(422, "dlp_blocked");
+        }
+        assert_eq!(cards_in(&alice, "pending").await, json!([]));
+        assert_eq!(all_seen_by(&bob).await, seen);
+        alice.says(&bob, "Or on Sunday?").await.ok();
+    });
+}
+
+#[test]
 fn structured_data_is_screened_like_the_text() {
     World::run(async |world| {
         let (alice, bob, ada, friendship) = own_key(world).await;

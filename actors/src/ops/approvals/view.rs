@@ -8,7 +8,7 @@ use crate::{
     wire::{
         capability::{self, Capabilities, Capability},
         event::CardSubject,
-        line::{Flag, HoldReason, Marks, Payload},
+        line::{Flag, HoldReason, Marks, Payload, Span},
         room::Words,
         status::{CardKind, CardStatus, DecidedVia, MessageStatus},
         untrusted::Aside,
@@ -28,6 +28,9 @@ pub struct CardView {
     pub summary: String,
     reasons: Vec<String>,
     risk_flags: Vec<Flag>,
+    /// Where the drafted text reads like instructions to a model.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    injection_spans: Vec<Span>,
     /// On every line, and on anything else in which the screen found something.
     #[serde(skip_serializing_if = "Option::is_none")]
     hold_reason: Option<HoldReason>,
@@ -212,7 +215,12 @@ impl CardView {
             decided_via: card.decided_via,
             summary,
             reasons,
-            risk_flags: screen::flags(&card.findings),
+            risk_flags: if cx.caller.speaks_for_person() {
+                screen::flags_for_person(&card.findings)
+            } else {
+                screen::flags(&card.findings)
+            },
+            injection_spans: card.findings.injection_spans.clone(),
             hold_reason: is_held.then(|| reason(&card.findings)),
             bot_id: card.bot_id,
             sender: if let Detail::GrantRequest { from, .. } = &detail {

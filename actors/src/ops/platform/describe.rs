@@ -27,6 +27,7 @@ const FEATURES: &[&str] = &[
     "event_stream",
     "long_poll",
     "paging",
+    "finding_spans",
     "scoped_tokens",
     "console_decisions",
     "recovery_codes",
