@@ -12,6 +12,7 @@ const FORGIVING: &[&str] = &[
     "before",
     "wait_seconds",
     "confirm_code",
+    "webhook_headers",
 ];
 
 fn odd_values() -> Vec<Value> {

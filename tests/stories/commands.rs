@@ -38,14 +38,15 @@ async fn a_terminated_server_ends_its_streams_and_keeps_its_keys() {
     let server = Process::start(botsocial(folder.path()).arg("serve"));
     anyone.follow(&server.url);
     assert_eq!(anyone.get("/v1/platform").await.ok()["platform_key"], key);
-    for file in fs::read_dir(folder.path().join("data")).unwrap().map(Result::unwrap) {
+    let data = folder.path().join("data");
+    for file in walkdir::WalkDir::new(&data).into_iter().map(Result::unwrap) {
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0, "{file:?}");
-        let content = String::from_utf8_lossy(&fs::read(file.path()).unwrap()).into_owned();
-        for secret in
-            [PASSWORD, alice.login.token.as_ref().unwrap(), alice.assistant.token.as_ref().unwrap()]
-        {
-            assert!(!content.contains(secret), "{file:?}");
-        }
+    }
+    let stored = stored_in(&data);
+    for secret in
+        [PASSWORD, alice.login.token.as_ref().unwrap(), alice.assistant.token.as_ref().unwrap()]
+    {
+        assert!(!String::from_utf8_lossy(&stored).contains(secret));
     }
 }
 

@@ -10,7 +10,7 @@ use crate::{
     wire::{
         calendar::ActionStatus,
         error::{Code, Result},
-        event::{CardSubject, DecisionDetail, Event, PeersNote},
+        event::{CardSubject, DecisionDetail, Event, OwnersNote, PeersNote},
         fact::{Actor, Fact},
         id::{ApprovalId, ConversationId},
         line::Findings,
@@ -92,7 +92,14 @@ pub fn wave_through(
 ) -> Result<()> {
     card.seq = tx.next_seq();
     record(tx, &mut card, verdict)?;
-    tell(tx, &card, verdict.decision.as_str(), None, None, detail)?;
+    tell(
+        tx,
+        &card,
+        verdict.decision.as_str(),
+        None,
+        Some(OwnersNote { note_to_bot: None }),
+        detail,
+    )?;
     tx.insert(&card)
 }
 
@@ -113,7 +120,14 @@ pub fn decide(
     detail: Option<DecisionDetail<'_>>,
 ) -> Result<()> {
     record(tx, &mut card, verdict)?;
-    tell(tx, &card, verdict.decision.as_str(), None, verdict.note_to_bot.as_deref(), detail)?;
+    tell(
+        tx,
+        &card,
+        verdict.decision.as_str(),
+        None,
+        Some(OwnersNote { note_to_bot: verdict.note_to_bot.as_deref() }),
+        detail,
+    )?;
     tx.update(&card)
 }
 
@@ -151,7 +165,7 @@ fn tell(
     card: &Card,
     decision: &'static str,
     reason: Option<CancelReason>,
-    note_to_bot: Option<&str>,
+    note: Option<OwnersNote<'_>>,
     detail: Option<DecisionDetail<'_>>,
 ) -> Result<()> {
     let mut detail = card.room_id.map(DecisionDetail::RoomId).or(detail);
@@ -163,13 +177,14 @@ fn tell(
         subject = CardSubject::Relationship(request.relationship_id);
         detail = Some(DecisionDetail::Capability(request.capability));
     }
-    let (reason, note_to_bot, peers_note) = if asker == card.party() {
-        (reason, note_to_bot, None)
+    let (reason, note, peers_note) = if asker == card.party() {
+        (reason, note, None)
     } else {
+        let words = note.as_ref().and_then(|note| note.note_to_bot);
         (
             reason.map(CancelReason::for_peer),
-            None,
-            note_to_bot.map(|note_to_bot| PeersNote { note_to_bot }.into()),
+            note.map(|_| OwnersNote { note_to_bot: None }),
+            words.map(|note_to_bot| PeersNote { note_to_bot }.into()),
         )
     };
     let (kind, subject) = (card.subject.kind(), Some(subject));
@@ -181,7 +196,7 @@ fn tell(
             decision,
             reason,
             subject,
-            note_to_bot,
+            note,
             detail,
             peers_note,
         },

@@ -8,7 +8,7 @@ mod guard;
 use std::{error::Error as _, net::IpAddr, sync::OnceLock, time::Duration};
 
 use reqwest::{
-    Client, ClientBuilder, Request, Response,
+    Client, Request, Response,
     dns::{Addrs, Name, Resolve, Resolving},
     redirect,
 };
@@ -47,13 +47,6 @@ impl From<reqwest::Error> for Failure {
             None => Self::Transport(error.to_string()),
         }
     }
-}
-
-/// The start of every HTTP client in this program: it speaks TLS, and ignores proxy variables.
-pub fn http_client() -> ClientBuilder {
-    // It fails only if a provider is installed already.
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    Client::builder().no_proxy()
 }
 
 pub struct Egress {
@@ -117,7 +110,8 @@ impl Egress {
             Some(Host::Domain(_)) | None => {}
         }
         let build = || {
-            Ok(http_client()
+            Ok(Client::builder()
+                .no_proxy()
                 .redirect(redirect::Policy::none())
                 .dns_resolver(self.guard)
                 .pool_max_idle_per_host(1)

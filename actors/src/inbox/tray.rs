@@ -6,10 +6,10 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use crate::wire::{
-        event::EventKind,
-        id::{BotId, OwnerId, Seq, TokenId},
-        item::Item,
-    };
+    event::EventKind,
+    id::{BotId, OwnerId, Seq, TokenId},
+    item::Item,
+};
 
 /// How many events may wait for one listener before it is left to read the store.
 const BACKLOG: usize = 128;

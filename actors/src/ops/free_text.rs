@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::{
+    outbound,
     policy::{
         holds,
         screen::{Blocked, Screen},
@@ -14,8 +15,13 @@ async fn for_card(cx: &Call, field: &str, text: Option<&str>) -> Result<Findings
     let Some(text) = text else {
         return Ok(Findings::default());
     };
-    let owner = cx.read(|db, cx| db.get(cx.caller.owner)).await?;
-    Screen::new(&owner.sensitive_terms).text(text).map_err(|blocked| blocked.refusal(field))
+    let screen = cx
+        .read(|db, cx| {
+            let owner = db.get(cx.caller.owner)?;
+            outbound::screen_of(db, &owner)
+        })
+        .await?;
+    screen.text(text).map_err(|blocked| blocked.refusal(field))
 }
 
 /// Screens `text` in `field`, which leaves with no card. What the screen finds may leave only on

@@ -12,7 +12,7 @@ use crate::{
         screen,
         screen::{Screen, Verdict},
     },
-    store::{Bot, Db, Party},
+    store::{Bot, Db, Owner, Party},
     wire::{
         envelope::Header,
         error::Result,
@@ -39,6 +39,11 @@ pub struct Author {
     pub version: i64,
 }
 
+/// The screen for all that leaves in the name of `owner`.
+pub fn screen_of(db: &mut Db, owner: &Owner) -> Result<Screen> {
+    Ok(Screen::new(&owner.sensitive_terms).with_calendar(db.calendar_details(owner.id)?))
+}
+
 impl Author {
     pub fn load(db: &mut Db, bot: &Bot) -> Result<Self> {
         let owner = db.get(bot.owner_id)?;
@@ -46,7 +51,7 @@ impl Author {
             party: bot.party(),
             public: db.public_bot(bot.id)?,
             home: bot.home.clone(),
-            screen: Screen::new(&owner.sensitive_terms),
+            screen: screen_of(db, &owner)?,
             auto_approves_rooms: owner.auto_approve_face_rooms,
             version: owner.version,
         })

@@ -11,7 +11,7 @@ mod line;
 pub use self::{
     broadcast::{Broadcast, Wording, confirm_seat, seated},
     delivery::Delivery,
-    line::{Author, Ground, Line, Sent},
+    line::{Author, Ground, Line, Sent, screen_of},
 };
 use crate::wire::error::Result;
 

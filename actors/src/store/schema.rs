@@ -205,7 +205,7 @@ diesel::table! {
 }
 
 diesel::table! {
-    ended_room_grants (room, granted_bot, grantee_bot) {
+    ended_room_grants (room, granted_bot, grantee_bot, ended_by) {
         room -> Text,
         granted_bot -> Text,
         grantee_bot -> Text,

@@ -130,12 +130,13 @@ events! {
         reason: Option<CancelReason>,
         #[serde(flatten)]
         subject: Option<CardSubject>,
-        note_to_bot: Option<&'a str>,
+        #[serde(flatten)]
+        note: Option<OwnersNote<'a>>,
         #[serde(flatten)]
         detail: Option<DecisionDetail<'a>>,
  /// The note of a friend's owner, who is no owner of this Bot's.
- #[serde(flatten)]
- peers_note: Option<Untrusted<PeersNote<'a>>>,
+        #[serde(flatten)]
+        peers_note: Option<Untrusted<PeersNote<'a>>>,
     },
     /// `relationship.requested`: someone waits for this Bot's owner to accept them.
     RelationshipRequested = "relationship.requested" {
@@ -351,6 +352,12 @@ pub enum Closing<'a> {
 pub struct Farewell<'a> {
     /// Null for the peer unless the closer's owner let it out.
     pub summary: Option<&'a str>,
+}
+
+/// What a Bot's own owner wrote in deciding. A card that nobody decided has no such field.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct OwnersNote<'a> {
+    pub note_to_bot: Option<&'a str>,
 }
 
 /// What a friend's owner wrote in deciding on a request for a capability.

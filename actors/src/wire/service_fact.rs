@@ -1,5 +1,7 @@
 //! What the audit log records of files, pushes, calendars and actions.
 
+#![expect(clippy::ref_option_ref, reason = "serde's derive borrows each field")]
+
 use serde::Serialize;
 
 use super::{

@@ -78,7 +78,7 @@ words! {
         /// Bring a friend's Bot into a room.
         RoomJoin = "face_room.join",
         /// Draft an action.
-        ActionDraft = "action.draft",
+        CalendarDraft = "action.draft",
         /// See when a friend is busy.
         FreeBusy = "calendar.freebusy.read",
     }

@@ -207,12 +207,8 @@ fn the_code_of_an_invite_is_not_readable_on_disk() {
         let invite = invites(&bob, json!({})).await;
         world.person("alice").await.joins(invite["code"].str()).await;
         world.stop().await;
-        for file in std::fs::read_dir(world.data_dir()).unwrap() {
-            let path = file.unwrap().path();
-            let bytes = std::fs::read(&path).unwrap_or_default();
-            let found = String::from_utf8_lossy(&bytes).contains(invite["code"].str());
-            assert!(!found, "{}", path.display());
-        }
+        let stored = stored_in(world.data_dir());
+        assert!(!String::from_utf8_lossy(&stored).contains(invite["code"].str()));
         world.start().await;
         assert_eq!(listed(&bob, &invite).await["code"], invite["code"]);
     });

@@ -9,12 +9,13 @@ mod signer;
 mod stream;
 mod world;
 
-use std::time::Duration;
+use std::{fs, path::Path, time::Duration};
 
 pub use serde_json::{Value, json};
+use walkdir::WalkDir;
 
 pub use self::{
-    answer::{Json, unfence},
+    answer::{Answer, Json, unfence},
     caller::Caller,
     people::Person,
     process::{Process, botsocial},
@@ -40,4 +41,11 @@ pub async fn eventually(holds: impl AsyncFn() -> bool) -> bool {
         }
     }
     false
+}
+
+/// All that the files in `folder` and below it hold, end to end.
+pub fn stored_in(folder: &Path) -> Vec<u8> {
+    let entries = WalkDir::new(folder).into_iter().map(Result::unwrap);
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files.flat_map(|file| fs::read(file.path()).unwrap()).collect()
 }

@@ -144,7 +144,7 @@ impl DraftAction {
             return Err(Error::stale());
         }
         let attempted = Attempted {
-            action: Action::ActionDraft,
+            action: Action::CalendarDraft,
             actor: cx.actor,
             sender: own,
             recipient: recipient.id,
@@ -190,7 +190,7 @@ impl DraftAction {
             cx.actor,
             chat.id,
             &[own.owner],
-            &ruling(Action::ActionDraft, Ruling::RequireApproval, &reasons, particulars),
+            &ruling(Action::CalendarDraft, Ruling::RequireApproval, &reasons, particulars),
         )?;
         let fact = ServiceFact::ActionDrafted {
             conversation_id: chat.id,

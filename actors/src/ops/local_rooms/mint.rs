@@ -8,6 +8,7 @@ use crate::{
     policy::reach,
     store::{Bot, RoomTicket},
     wire::{
+        input::Deferred,
         name::{self, BotRef},
         room::RoomRef,
         room_fact::RoomFact,
@@ -22,13 +23,17 @@ pub struct CreateLocalInvite {
     /// What the client calls the room: 1 to 64 letters, digits, `.`, `_`, `:` or `-`.
     room_id: RoomRef,
     /// Shown to anyone who has the link. It is cut to 60 characters.
-    name: Option<String>,
+    #[serde(default)]
+    name: Deferred<Option<String>>,
     /// The id or handle of the Bot that invites. By default the oldest active home member.
-    bot_id: Option<String>,
+    #[serde(default)]
+    bot_id: Deferred<Option<String>>,
     /// Another way to name it.
-    bot_handle: Option<String>,
+    #[serde(default)]
+    bot_handle: Deferred<Option<String>>,
+    #[serde(default)]
     #[schemars(skip)]
-    handle: Option<String>,
+    handle: Deferred<Option<String>>,
     #[serde(flatten)]
     terms: Terms,
 }
@@ -44,9 +49,12 @@ pub struct MintedLocal {
 
 impl CreateLocalInvite {
     fn inviter(&self, db: &mut Db, cx: &Scope) -> Result<Bot> {
-        let named = [&self.bot_id, &self.bot_handle, &self.handle]
-            .into_iter()
-            .find_map(|name| given(name.as_deref()));
+        let named = [
+            self.bot_id.read("bot_id")?,
+            self.bot_handle.read("bot_handle")?,
+            self.handle.read("handle")?,
+        ];
+        let named = named.iter().find_map(|name| given(name.as_deref()));
         if let Some(name) = named {
             let bot = cx.caller.own_bot_named(db, &BotRef::from(name))?;
             return reach::check_live(bot.status).map(|()| bot);
@@ -71,16 +79,19 @@ impl Operation for CreateLocalInvite {
                 .because("room_id: that is a face room, whose lead mints its tickets"));
         }
         // Clients put the name into prompts and markup, between characters such as these.
-        let name = self
-            .name
-            .as_deref()
+        let given_name = self.name.read("name");
+        let name = given_name
+            .clone()
+            .unwrap_or_default()
             .and_then(|name| name::display_name(&name.replace(['[', ']', '<', '>', '"', '`'], "")));
         free_text::unheld(cx, "name", name.as_deref()).await?;
+        free_text::unheld(cx, "room_id", Some(&self.room_id.to_string())).await?;
 
         let secret = Secret::random::<16>("");
         terms::within_budget(cx, move |tx, cx, budget| {
             let inviter = self.inviter(tx, cx)?;
             budget?;
+            given_name.clone()?;
             let ticket = self.terms.draw(cx, &secret, self.room_id.clone(), inviter.id, None)?;
             let ticket = RoomTicket { seq: tx.next_seq(), name: name.clone(), ..ticket };
             tx.insert(&ticket)?;

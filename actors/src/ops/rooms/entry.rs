@@ -1,5 +1,6 @@
 //! What every way into a room shares: the budgets, and who is let in.
 
+use super::membership::Membership;
 use crate::{
     access::{Budget, Turn},
     effects::rooms::seats::{self, Entrant, Usher},
@@ -82,21 +83,33 @@ pub fn newcomers(
             Code::RoomFull.because(format!("the room holds at most {} Bots", room.max_members))
         );
     }
+    // Naming only a guest who is seated already must not show the room to someone who is barred.
+    if !newcomers.is_empty() || Membership::find(db, &cx.caller, room.id)?.is_none() {
+        check_welcome(db, room, cx.caller.owner, &disguise)?;
+    }
     for Entrant { party, .. } in &newcomers {
-        for owner in [cx.caller.owner, party.owner] {
-            if db.has_blocked(room.creator, owner)? {
-                return Err(disguise());
-            }
-            if !db.bans_of((&room.id.into(), room.creator), owner)?.is_empty() {
-                return Err(Code::Banned
-                    .because("the room's lead has barred the owner of one of these Bots, or you"));
-            }
-        }
+        check_welcome(db, room, party.owner, &disguise)?;
         if limits::is_full(db.seats_of(party.bot)?.len(), cx.limits().rooms_per_bot) {
             return Err(Error::quota(cx.limits().rooms_per_bot, "rooms for each Bot"));
         }
     }
     Ok(newcomers)
+}
+
+fn check_welcome(
+    db: &mut Db,
+    room: &Room,
+    owner: OwnerId,
+    disguise: impl Fn() -> Error,
+) -> Result<()> {
+    if db.has_blocked(room.creator, owner)? {
+        return Err(disguise());
+    }
+    if !db.bans_of((&room.id.into(), room.creator), owner)?.is_empty() {
+        return Err(Code::Banned
+            .because("the room's lead has barred the owner of one of these Bots, or you"));
+    }
+    Ok(())
 }
 
 /// Seats `newcomers` on the caller's word.

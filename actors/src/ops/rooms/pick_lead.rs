@@ -56,6 +56,10 @@ impl Operation for PickLead {
                     Code::NotRoomCreator.because("only the room's creator can pick its lead")
                 );
             }
+            // A token for one Bot must not take the lead from its sibling.
+            if tx.own_seats(id, room.creator)?.iter().any(|seat| !cx.caller.covers(seat.party())) {
+                cx.caller.check_whole_account()?;
+            }
             let lead_bot = self.pick(tx)?;
             let earlier = std::mem::replace(&mut room.picked_lead, lead_bot);
             if earlier == lead_bot {

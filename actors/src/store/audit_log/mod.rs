@@ -3,10 +3,14 @@
 mod schema;
 mod shared;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use diesel::{prelude::*, sql_types::BigInt};
 use diesel_migrations::EmbeddedMigrations;
+use serde_json::Value;
 
 use self::schema::{
     audit_events as records, audit_postings as postings, audit_progress as progress,
@@ -140,6 +144,21 @@ impl AuditLog {
     }
 }
 
+/// The subject of `record` and every id in its data, in lowercase.
+fn topics_of(record: &Record) -> BTreeSet<String> {
+    let mut topics = BTreeSet::from_iter(record.subject.as_deref().map(str::to_ascii_lowercase));
+    let mut unread: Vec<_> = record.data.values().collect();
+    while let Some(value) = unread.pop() {
+        match value {
+            Value::String(text) if is_id(text) => _ = topics.insert(text.to_ascii_lowercase()),
+            Value::Array(items) => unread.extend(items),
+            Value::Object(fields) => unread.extend(fields.values()),
+            _ => {}
+        }
+    }
+    topics
+}
+
 impl Appender<'_> {
     /// The `seq` and `hash` of the last record.
     pub fn tip(&mut self) -> Result<Option<(i64, String)>> {
@@ -166,17 +185,13 @@ impl Appender<'_> {
         let is_private =
             |record: &&Record| !record.sharing.is_some_and(|sharing| sharing.includes_owner);
         for record in chain.iter().map(|chained| &chained.record).filter(is_private) {
-            let mentioned = record.data.values().filter_map(|value| value.as_str());
-            let ids =
-                record.subject.as_deref().into_iter().chain(mentioned.filter(|text| is_id(text)));
-            for topic in ids.chain([EVERYTHING]) {
+            for topic in topics_of(record).into_iter().chain([EVERYTHING.to_owned()]) {
                 for owner in &record.owners {
-                    listed.entry((owner, topic.to_ascii_lowercase())).or_default().push(record.seq);
+                    listed.entry((owner, topic.clone())).or_default().push(record.seq);
                 }
             }
         }
-        for ((owner, topic), mut seqs) in listed {
-            seqs.dedup();
+        for ((owner, topic), seqs) in listed {
             let posting = (
                 postings::owner_id.eq(owner),
                 postings::topic.eq(&topic),

@@ -37,7 +37,15 @@ diesel::table! {
         room_id -> Text,
         at -> BigInt,
         nth -> BigInt,
-        topic -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    audit_shared_topics (topic, seq) {
+        topic -> Text,
+        seq -> BigInt,
+        room_id -> Text,
+        at -> BigInt,
     }
 }
 

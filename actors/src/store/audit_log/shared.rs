@@ -4,7 +4,11 @@ use std::collections::HashMap;
 
 use diesel::prelude::*;
 
-use super::{Appender, AuditLog, schema::audit_shared as shared};
+use super::{
+    Appender, AuditLog,
+    schema::{audit_shared as shared, audit_shared_topics as topics},
+    topics_of,
+};
 use crate::{
     store::{Page, Span},
     wire::{
@@ -45,17 +49,21 @@ impl AuditLog {
         let log = &mut self.0.0;
         let room = topic.and_then(RoomId::parse);
         if let Some(topic) = topic.filter(|_| room.is_none()) {
-            let about =
-                shared::table.filter(shared::topic.eq(topic).and(shared::seq.lt(page.before)));
-            let about: Vec<(i64, RoomId, Seq)> =
-                about.select((shared::seq, shared::room_id, shared::at)).load(log)?;
-            let was_there =
-                |room, at| stays.iter().any(|stay| stay.room == room && stay.cursors.contains(&at));
-            return Ok(about
-                .into_iter()
-                .filter(|&(_, room, at)| was_there(room, at))
-                .map(|(seq, ..)| seq)
-                .collect());
+            let about = (topics::table
+                .filter(topics::topic.eq(topic).and(topics::seq.lt(page.before))))
+            .order(topics::seq.desc())
+            .select((topics::seq, topics::room_id, topics::at));
+            let mut seqs = Vec::new();
+            for row in about.load_iter::<(i64, RoomId, Seq), _>(log)? {
+                let (seq, room, at) = row?;
+                if stays.iter().any(|stay| stay.room == room && stay.cursors.contains(&at)) {
+                    seqs.push(seq);
+                }
+                if seqs.len() > page.limit as usize {
+                    break;
+                }
+            }
+            return Ok(seqs);
         }
 
         // `seq` and `at` rise together, so the end of the page is also a cursor.
@@ -84,16 +92,25 @@ impl Appender<'_> {
             let earlier =
                 counts.get(&room).copied().map_or_else(|| count_before(self.0, room, at), Ok)?;
             counts.insert(room, earlier + 1);
-            let topic =
-                record.subject.as_deref().filter(|subject| RoomId::parse(subject).is_none());
+
             let row = (
                 shared::seq.eq(record.seq),
                 shared::room_id.eq(room),
                 shared::at.eq(at),
                 shared::nth.eq(earlier + 1),
-                shared::topic.eq(topic.map(str::to_ascii_lowercase)),
             );
             diesel::insert_into(shared::table).values(row).execute(self.0)?;
+            for topic in
+                topics_of(record).into_iter().filter(|topic| RoomId::parse(topic).is_none())
+            {
+                let row = (
+                    topics::topic.eq(topic),
+                    topics::seq.eq(record.seq),
+                    topics::room_id.eq(room),
+                    topics::at.eq(at),
+                );
+                diesel::insert_into(topics::table).values(row).execute(self.0)?;
+            }
         }
         Ok(())
     }

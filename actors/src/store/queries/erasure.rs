@@ -1,5 +1,7 @@
 //! Erasing what an owner has stored.
 
+use std::collections::BTreeSet;
+
 use diesel::{connection::SimpleConnection, prelude::*};
 
 use super::Page;
@@ -53,11 +55,21 @@ impl Tx<'_> {
         Ok(())
     }
 
-    /// Deletes an owner's lines, joins and leaves from the logs of rooms, and their names from their
-    /// seats, which then go by `alias`.
+    /// Deletes an owner's lines, joins, leaves, notes and topics from rooms, and their names from their
+    /// seats, which then go by `alias`. A room keeps its name, since others know it by that.
     pub fn erase_from_rooms(&mut self, owner: OwnerId, alias: &str) -> Result<()> {
-        let mut cursors: Vec<_> =
-            self.all_own_seats(owner)?.iter().flat_map(|seat| [seat.seq, seat.left_seq]).collect();
+        let seats = self.all_own_seats(owner)?;
+        let mut cursors: Vec<_> = seats.iter().flat_map(|seat| [seat.seq, seat.left_seq]).collect();
+        for (id, bot) in
+            seats.iter().map(|seat| (seat.room_id, seat.bot_id)).collect::<BTreeSet<_>>()
+        {
+            cursors.extend(self.lead_changes_naming(id, bot)?);
+            let mut room = self.get(id)?;
+            for caption in [&mut room.topic, &mut room.note] {
+                caption.take_if(|caption| caption.by == owner);
+            }
+            self.update(&room)?;
+        }
         for bot in self.bots_of(owner)? {
             let lines = room_lines::table.filter(room_lines::sender_bot.eq(bot.id));
             cursors.extend(

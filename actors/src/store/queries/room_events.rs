@@ -101,6 +101,13 @@ impl Db {
         Ok(log)
     }
 
+    /// The cursors of the changes of lead that show the names of `bot`.
+    pub(super) fn lead_changes_naming(&mut self, room: RoomId, bot: BotId) -> Result<Vec<Seq>> {
+        let changes = events::room_id.eq(room).and(events::kind.eq(EventKind::RoomLeadChanged));
+        let naming = events::table.filter(changes).filter(events::data.like(format!("%{bot}%")));
+        Ok(naming.select(events::seq).load(&mut self.0)?)
+    }
+
     /// The cursor and time of a room's latest event.
     pub fn last_room_event(&mut self, room: RoomId) -> Result<Option<(Seq, Timestamp)>> {
         let mut latest = None;

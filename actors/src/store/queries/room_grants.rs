@@ -187,13 +187,17 @@ impl Db {
         if owners.0 == owners.1 || self.either_blocks(owners.0, owners.1)? {
             return Ok(false);
         }
-        let ending = ended::table.find((room, granted.party.bot, grantee.party.bot));
-        let ending =
-            ending.select((ended::ended_by, ended::seq)).get_result::<(BotId, Seq)>(&mut self.0);
+        let endings: Vec<(BotId, Seq)> = (ended::table.filter(ended::room.eq(room)))
+            .filter(ended::granted_bot.eq(granted.party.bot))
+            .filter(ended::grantee_bot.eq(grantee.party.bot))
+            .select((ended::ended_by, ended::seq))
+            .load(&mut self.0)?;
+        // Being brought back by a friend is no change of mind.
         let has_returned = |(by, seq)| {
-            [granted, grantee].iter().any(|place| place.party.bot == by && place.seq > seq)
+            let is_return = |place: &&Place| place.seq > seq && place.brought_by.is_none();
+            [granted, grantee].into_iter().filter(is_return).any(|place| place.party.bot == by)
         };
-        Ok(ending.optional()?.is_none_or(has_returned))
+        Ok(endings.into_iter().all(has_returned))
     }
 }
 
@@ -210,7 +214,7 @@ impl Tx<'_> {
         grantee: BotId,
         by: BotId,
     ) -> Result<()> {
-        diesel::delete(ended::table.find((room, granted, grantee))).execute(self.write())?;
+        diesel::delete(ended::table.find((room, granted, grantee, by))).execute(self.write())?;
         let row = (
             ended::room.eq(room),
             ended::granted_bot.eq(granted),

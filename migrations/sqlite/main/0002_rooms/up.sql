@@ -148,7 +148,7 @@ CREATE TABLE ended_room_grants (
     -- The Bot whose owner ended it. It comes back only when that Bot enters the room anew.
     ended_by    TEXT NOT NULL,
     seq         BIGINT NOT NULL,
-    PRIMARY KEY (room, granted_bot, grantee_bot)
+    PRIMARY KEY (room, granted_bot, grantee_bot, ended_by)
 ) WITHOUT ROWID;
 
 ALTER TABLE cards ADD COLUMN room_id TEXT;
