@@ -77,11 +77,16 @@ impl Client {
         }
     }
 
+    /// Posts `body` to a REST route.
+    pub async fn post(&self, path: &str, body: &Value) -> Result<Value, ClientError> {
+        self.rest(Method::POST, path, Some(body)).await
+    }
+
     /// Calls an MCP tool.
     pub async fn tool(&self, name: &str, arguments: &Value) -> Result<Value, ClientError> {
         let params = json!({ "name": name, "arguments": arguments });
         let call = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
-        let answer = self.rest(Method::POST, "/mcp", Some(&call)).await?;
+        let answer = self.post("/mcp", &call).await?;
         let ToolResult { content: (content,), is_error } =
             ToolResult::deserialize(&answer["result"])?;
         let answer = serde_json::from_str(&content.text)?;

@@ -31,7 +31,7 @@ pub struct Caller {
     pub source: Source,
     pub base_url: Arc<str>,
     /// The file that came with it, which `rmcp` is spared.
-    pub bulk: Option<Bulk>,
+    pub bulk: Bulk,
 }
 
 impl Caller {

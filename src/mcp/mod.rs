@@ -51,7 +51,11 @@ async fn serve(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, Refusal> {
-    let (body, bulk) = Body::read_with_file(&site.platform, &request, payload, BODY_LIMIT).await?;
+    let (body, bulk) =
+        match Body::read_with_file(&site.platform, &request, payload, BODY_LIMIT).await {
+            Ok(read) => read,
+            Err(error) => return Ok(turn_away(error)),
+        };
     if !is_own_origin(&site, &request) {
         return Ok(rpc_error(
             403,
@@ -116,10 +120,11 @@ impl Mcp {
         }
         Ok(match &answers[..] {
             [] => HttpResponse::Accepted().finish(),
-            [(status, only)] => web::json(*status, only.clone()),
+            [(status, only)] => web::json(*status, web::paced(only.clone(), caller.bulk.clone())),
             several => {
                 let items: Vec<&[u8]> = several.iter().map(|(_, answer)| &**answer).collect();
-                web::json(200, [b"[", &*items.join(&b','), b"]"].concat())
+                let all = [b"[", &*items.join(&b','), b"]"].concat();
+                web::json(200, web::paced(all, caller.bulk.clone()))
             }
         })
     }

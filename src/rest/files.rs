@@ -23,7 +23,7 @@ pub async fn upload(
     if intake.declares_more_than(platform.largest_file()) {
         return Err(platform.file_too_large().into());
     }
-    let awaited = platform.await_file(&link).await?;
+    let awaited = platform.await_file(&link, intake.size_within(platform.largest_file())).await?;
     let bytes = intake
         .finish_within(platform.largest_file())
         .await?
@@ -33,7 +33,7 @@ pub async fn upload(
 
 /// A browser must save it, and never show it as a page of this origin.
 pub async fn download(site: Data<Site>, link: Path<String>) -> Result<HttpResponse, Refusal> {
-    let Download { name, mime, bytes } = site.platform.download(&link).await?;
+    let Download { name, mime, bytes, bulk } = site.platform.download(&link).await?;
     let name = ExtendedValue {
         charset: Charset::Ext("UTF-8".to_owned()),
         language_tag: None,
@@ -48,5 +48,5 @@ pub async fn download(site: Data<Site>, link: Path<String>) -> Result<HttpRespon
         .insert_header((header::CACHE_CONTROL, "no-store"))
         .insert_header((header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .insert_header((header::CONTENT_SECURITY_POLICY, "sandbox"))
-        .body(bytes))
+        .body(web::paced(bytes, bulk)))
 }

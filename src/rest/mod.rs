@@ -11,7 +11,7 @@ use actix_web::{
     http::{Method, header},
     web::{Data, Payload, ServiceConfig, to},
 };
-use botsocial_actors::{Door, Entry, Fields, Invocation, Route, TokenUse, catalogue};
+use botsocial_actors::{Bulk, Door, Entry, Fields, Invocation, Route, TokenUse, catalogue};
 use percent_encoding::percent_decode_str;
 
 use crate::web::{self, Body, Refusal, Site};
@@ -67,7 +67,7 @@ async fn call(
     let (Body { value: body, raw: raw_body }, bulk) = if entry.spec.takes_file {
         Body::read_with_file(&site.platform, &request, payload, BODY_LIMIT).await?
     } else {
-        (Body::read(&request, payload, BODY_LIMIT).await?, None)
+        (Body::read(&request, payload, BODY_LIMIT).await?, Bulk::default())
     };
     let is_asked = match entry.token {
         TokenUse::Ignored => false,
@@ -85,7 +85,15 @@ async fn call(
         .extend(request.match_info().iter().map(|(name, value)| (name.to_owned(), decoded(value))));
 
     let (source, base_url) = (site.source(&request), site.base_url(&request));
-    let invocation =
-        Invocation { door: Door::Rest, caller, source, base_url, params, body, raw_body, bulk };
-    Ok(web::json(route.status, site.platform.invoke(entry, invocation).await?))
+    let invocation = Invocation {
+        door: Door::Rest,
+        caller,
+        source,
+        base_url,
+        params,
+        body,
+        raw_body,
+        bulk: bulk.clone(),
+    };
+    Ok(web::json(route.status, web::paced(site.platform.invoke(entry, invocation).await?, bulk)))
 }

@@ -12,11 +12,14 @@ use futures_util::StreamExt;
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
-use super::Refusal;
-
-/// How long a client may take to send a body, besides a second for each [`SLOWEST`] bytes of it.
+/// How long a client may take to send or take a body, besides a second for each [`SLOWEST`] bytes of it.
 const PATIENCE: Duration = Duration::from_secs(30);
 const SLOWEST: usize = 32 * 1024;
+
+/// By when a client must move more of a body, of which it has `moved` so many bytes.
+pub(super) fn deadline(started: Instant, moved: usize) -> Instant {
+    started + PATIENCE + Duration::from_secs((moved / SLOWEST) as u64)
+}
 
 /// A JSON body, parsed and as it was sent. A missing one is `null`.
 pub struct Body {
@@ -30,23 +33,21 @@ impl Body {
         request: &HttpRequest,
         payload: Payload,
         limit: usize,
-    ) -> Result<Self, Refusal> {
+    ) -> Result<Self, Error> {
         let mut intake = Intake::new(request, payload);
         if !intake.ends_within(limit).await? {
-            return Err(too_large(limit).into());
+            return Err(too_large(limit));
         }
         Self::parse(request, intake.bytes.into())
     }
 
-    pub(super) fn parse(request: &HttpRequest, raw: Bytes) -> Result<Self, Refusal> {
+    pub(super) fn parse(request: &HttpRequest, raw: Bytes) -> Result<Self, Error> {
         let declared = request.content_type();
         if !(raw.is_empty()
             || declared.is_empty()
             || declared.eq_ignore_ascii_case("application/json"))
         {
-            return Err(Error::invalid("Content-Type", "send application/json")
-                .with_status(415)
-                .into());
+            return Err(Error::invalid("Content-Type", "send application/json").with_status(415));
         }
         Ok(Self { value: botsocial_actors::parse_json(&raw)?, raw })
     }
@@ -72,6 +73,11 @@ impl Intake {
         }
     }
 
+    /// The most that it can come to, if it is to stay within `limit`.
+    pub fn size_within(&self, limit: usize) -> usize {
+        self.declared.unwrap_or(limit).min(limit)
+    }
+
     pub fn declares_more_than(&self, limit: usize) -> bool {
         self.declared.is_some_and(|declared| declared > limit)
     }
@@ -80,9 +86,7 @@ impl Intake {
     pub(super) async fn ends_within(&mut self, limit: usize) -> Result<bool, Error> {
         let started = Instant::now();
         while self.bytes.len() <= limit {
-            let deadline =
-                started + PATIENCE + Duration::from_secs((self.bytes.len() / SLOWEST) as u64);
-            let chunk = timeout_at(deadline, self.payload.next())
+            let chunk = timeout_at(deadline(started, self.bytes.len()), self.payload.next())
                 .await
                 .map_err(|_| Error::invalid("body", "it took too long to arrive"))?;
             let Some(chunk) = chunk else { return Ok(true) };
@@ -93,7 +97,7 @@ impl Intake {
 
     /// The whole of a large body, unless it passes `limit`. Room is made once, so nothing is copied.
     pub async fn finish_within(mut self, limit: usize) -> Result<Option<Vec<u8>>, Error> {
-        self.bytes.reserve_exact(self.declared.unwrap_or(limit).min(limit) + SLOWEST);
+        self.bytes.reserve_exact(self.size_within(limit) + SLOWEST);
         Ok(self.ends_within(limit).await?.then_some(self.bytes))
     }
 }

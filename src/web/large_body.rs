@@ -13,10 +13,7 @@ use botsocial_actors::{Bulk, Error, Platform};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{
-    Refusal,
-    body::{Body, Intake, too_large},
-};
+use super::body::{Body, Intake, too_large};
 
 /// Where REST and MCP have a file.
 #[derive(Deserialize)]
@@ -44,35 +41,42 @@ impl Body {
         request: &HttpRequest,
         payload: Payload,
         limit: usize,
-    ) -> Result<(Self, Option<Bulk>), Refusal> {
+    ) -> Result<(Self, Bulk), Error> {
         let most = limit + platform.largest_file().div_ceil(3) * 4;
         let mut intake = Intake::new(request, payload);
         if intake.declares_more_than(most) {
-            return Err(too_large(most).into());
+            return Err(too_large(most));
         }
         if intake.ends_within(limit).await? {
-            return Ok((Self::parse(request, intake.bytes.into())?, None));
+            return Ok((Self::parse(request, intake.bytes.into())?, Bulk::default()));
         }
 
         let caller = platform.authenticate(super::bearer(request)).await?;
-        let turn = platform.file_turn(&caller).await?.into();
+        let mut bulk = Bulk::default();
+        platform.make_room(&bulk, &caller, most).await?;
         let raw = intake.finish_within(most).await?.ok_or_else(|| too_large(most))?;
         let parts = block(move || split(&raw.into(), limit)).await.map_err(Error::internal)?;
-        let (rest, content) = parts.ok_or_else(|| too_large(limit))?;
-        Ok((Self::parse(request, rest)?, Some(Bulk { content, turn })))
+        let (rest, content) = parts?;
+        bulk.content = Some(content);
+        Ok((Self::parse(request, rest)?, bulk))
     }
 }
 
 /// `raw` with an empty `content_base64`, and the text that it had, if the rest is within `limit`.
-fn split(raw: &Bytes, limit: usize) -> Option<(Bytes, Bytes)> {
-    let literal = serde_json::from_slice::<Outline<'_>>(raw).ok()?.content()?.get();
-    if raw.len() - literal.len() > limit {
-        return None;
-    }
-    let content = match serde_json::from_str::<Text<'_>>(literal).ok()?.0 {
+fn split(raw: &Bytes, limit: usize) -> Result<(Bytes, Bytes), Error> {
+    let outline = match serde_json::from_slice::<Outline<'_>>(raw) {
+        Err(cause) if !cause.is_data() => return Err(Error::invalid("body", cause)),
+        outline => outline.ok(),
+    };
+    let literal = outline.and_then(Outline::content).map(RawValue::get);
+    let literal = literal
+        .filter(|literal| raw.len() - literal.len() <= limit)
+        .ok_or_else(|| too_large(limit))?;
+    let text = serde_json::from_str::<Text<'_>>(literal);
+    let content = match text.map_err(|_| Error::invalid("content_base64", "expected a string"))?.0 {
         Cow::Borrowed(text) => raw.slice_ref(text.as_bytes()),
         Cow::Owned(text) => text.into(),
     };
     let start = literal.as_ptr().addr() - raw.as_ptr().addr();
-    Some(([&raw[..start], b"\"\"", &raw[start + literal.len()..]].concat().into(), content))
+    Ok(([&raw[..start], b"\"\"", &raw[start + literal.len()..]].concat().into(), content))
 }

@@ -1,6 +1,7 @@
 //! What the HTTP doors share: reading a request, and answering a refusal.
 
 mod body;
+mod large_answer;
 mod large_body;
 mod refusal;
 mod site;
@@ -17,6 +18,7 @@ use actix_web::{
 
 pub use self::{
     body::{Body, Intake, query},
+    large_answer::paced,
     refusal::{Refusal, no_such_route, resource},
     site::Site,
 };

@@ -17,7 +17,8 @@ fn the_demo_plays_to_its_end_and_leaves_nothing_behind() {
     let folder = TempDir::new().unwrap();
     let ended = botsocial(folder.path()).env("TMPDIR", folder.path()).arg("demo").output().unwrap();
     assert!(ended.status.success(), "{ended:?}");
-    assert!(String::from_utf8(ended.stdout).unwrap().contains("its chain is whole"));
+    let told = String::from_utf8(ended.stdout).unwrap();
+    assert!(told.contains("its chain is whole") && told.contains("each signature verifies"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 

@@ -63,7 +63,7 @@ impl Request<BotActor> for Draft {
                 Header::sign(kind, bot.id, Some(chat), &payload, (kid, signer), now)?,
             )
         };
-        let (verdict, trace) = (author.verdict_on(&payload), Trace::of(&payload));
+        let (verdict, trace) = (author.screen.payload(&payload), Trace::of(&payload));
 
         let share = bot.drafts.take(around.services.limits.drafts_per_bot_per_hour, now);
         let line = Line {

@@ -14,7 +14,7 @@ const MOST_CALENDARS: usize = 20;
 const MOST_REDIRECTS: usize = 3;
 
 const PROPERTIES: &str = r#"<propfind xmlns="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"><prop>
-    <resourcetype/><displayname/><current-user-principal/>
+    <resourcetype/><displayname/><current-user-principal/><current-user-privilege-set/>
     <c:calendar-home-set/><c:supported-calendar-component-set/>
 </prop></propfind>"#;
 
@@ -52,21 +52,19 @@ pub async fn discover(
     })
 }
 
-/// The calendars in an account's `home`, in the order of their URLs.
+/// The calendars in an account's `home`, in the order of their URLs, with those that can be
+/// written first.
 async fn list(dav: &Dav<'_>, home: Url) -> Result<Vec<Collection>, Trouble> {
     let (home, inside) = propfind(dav, home, "1").await?;
-    let collection =
-        |found: Resource| Ok(Collection { url: resolve(&home, &found.href)?, name: found.name });
-    let mut calendars: Vec<_> = inside
-        .into_iter()
-        .filter(|found| found.holds_events)
-        .map(collection)
-        .collect::<Result<_, Trouble>>()?;
-    if calendars.len() > MOST_CALENDARS {
+    let mut found: Vec<_> = inside.into_iter().filter(|found| found.holds_events).collect();
+    if found.len() > MOST_CALENDARS {
         return Err(Trouble::Unreadable("it has more than 20 calendars; give the URL of one"));
     }
-    calendars.sort_by(|a, b| a.url.cmp(&b.url));
-    Ok(calendars)
+    found.sort_by(|a, b| (a.is_read_only, &a.href).cmp(&(b.is_read_only, &b.href)));
+    found
+        .into_iter()
+        .map(|found| Ok(Collection { url: resolve(&home, &found.href)?, name: found.name }))
+        .collect()
 }
 
 async fn describe(dav: &Dav<'_>, url: Url) -> Result<(Url, Resource), Trouble> {

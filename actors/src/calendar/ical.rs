@@ -4,14 +4,15 @@ use calcard::{
     common::{PartialDateTime, timezone::Tz},
     icalendar::{
         ICalendar, ICalendarComponent as Component, ICalendarComponentType as Kind,
-        ICalendarProperty as Property, ICalendarStatus, ICalendarTransparency, ICalendarValue,
-        dates::TimeOrDelta,
+        ICalendarProperty as Property, ICalendarStatus, ICalendarTransparency, dates::TimeOrDelta,
     },
 };
-use chrono::DateTime;
-use jiff::tz::{Offset, TimeZone};
+use jiff::tz::TimeZone;
 
-use super::dav::Trouble;
+use super::{
+    dav::Trouble,
+    wall_clock::{self, WallClock, first_time, is_event},
+};
 use crate::{
     policy::limits::DAY,
     store::CalendarEntry,
@@ -21,7 +22,8 @@ use crate::{
 /// The most occurrences that one answer may stand for, counted from the start of each series.
 const MOST_OCCURRENCES: usize = 200_000;
 
-const UNREADABLE: Trouble = Trouble::Unreadable("one of its events cannot be understood");
+pub(super) const UNREADABLE: Trouble =
+    Trouble::Unreadable("one of its events cannot be understood");
 
 /// The times in or across `window` that `objects` take. An all-day event, or one with no zone, is
 /// in the owner's `zone`.
@@ -33,10 +35,8 @@ pub fn busy<'a>(
     let (mut busy, mut budget) = (Vec::new(), MOST_OCCURRENCES);
     for object in objects {
         let mut calendar = ICalendar::parse(object).map_err(|_| UNREADABLE)?;
-        let zones = zones_of(&calendar)?;
-        for (event, own_zone) in calendar.components.iter_mut().zip(&zones) {
-            prepare(event, *own_zone, window.end + DAY * 2)?;
-        }
+        let clock = WallClock::adopt(&mut calendar, zone, window.end + DAY * 2)?;
+        calendar.components.iter_mut().for_each(tidy);
         let expanded = calendar.expand_dates(Tz::Floating, budget);
         // It stops at the budget without saying so, and excluded occurrences count too.
         let excluded =
@@ -49,18 +49,20 @@ pub fn busy<'a>(
             return Err(UNREADABLE);
         }
         for occurrence in expanded.events {
-            let index = occurrence.comp_id as usize;
+            let first = occurrence.start.timestamp();
+            let start = clock.instant(first).ok_or(UNREADABLE)?;
+            // Days go by the clock, and hours as they pass.
             let end = match occurrence.end {
-                TimeOrDelta::Time(end) => Some(end),
-                TimeOrDelta::Delta(length) => occurrence.start.checked_add_signed(length),
+                TimeOrDelta::Time(end) => clock.instant(end.timestamp()),
+                TimeOrDelta::Delta(length) if length.num_seconds() % wall_clock::DAY == 0 => {
+                    clock.instant(first + length.num_seconds())
+                }
+                TimeOrDelta::Delta(length) => Some(start + length.to_std().unwrap_or_default()),
             };
-            // The library also leaves floating a time that a change of clocks skips or repeats.
-            let own_zone = zones[index].name().and_then(|name| TimeZone::get(&name).ok());
-            let place =
-                |time: Option<DateTime<Tz>>| instant(time?, own_zone.as_ref().unwrap_or(zone));
-            let (start, end) = place(Some(occurrence.start)).zip(place(end)).ok_or(UNREADABLE)?;
-            let block = Interval { start, end };
-            if takes_time(&calendar.components[index]) && block.overlaps(window) {
+            let block = Interval { start, end: end.ok_or(UNREADABLE)? };
+            if takes_time(&calendar.components[occurrence.comp_id as usize])
+                && block.overlaps(window)
+            {
                 busy.push(block);
             }
         }
@@ -68,67 +70,23 @@ pub fn busy<'a>(
     Ok(busy)
 }
 
-/// The zone in which each component starts. One that is not known could be hours off, so it is refused.
-fn zones_of(calendar: &ICalendar) -> Result<Vec<Tz>, Trouble> {
-    let resolver = calendar.build_tz_resolver();
-    let zone = |component: &Component| match component
-        .property(&Property::Dtstart)
-        .and_then(|start| start.tz_id())
-    {
-        Some(name) => resolver
-            .resolve(name)
-            .ok_or(Trouble::Unreadable("one of its events is in an unknown time zone")),
-        None => Ok(Tz::Floating),
-    };
-    calendar.components.iter().map(zone).collect()
-}
-
-/// Puts an event in the terms in which the library expands it rightly, and no further than `horizon`.
-fn prepare(event: &mut Component, zone: Tz, horizon: Timestamp) -> Result<(), Trouble> {
+/// Drops what would make the library lose an occurrence.
+fn tidy(event: &mut Component) {
     // It matches a moved occurrence to its series only if the two have the same sequence number.
     event.entries.retain(|entry| entry.name != Property::Sequence);
-    for value in event.properties_mut(&Property::Rrule).flat_map(|entry| &mut entry.values) {
-        let ICalendarValue::RecurrenceRule(rule) = value else { return Err(UNREADABLE) };
-        let horizon = horizon.as_millis() / 1000;
-        // It compares UNTIL, which is in UTC, with times on the event's own clock.
-        let until = rule.until.as_ref().map(|until| {
-            let last = until
-                .to_date_time_with_tz(zone)
-                .ok_or(UNREADABLE)?
-                .with_timezone(&zone)
-                .naive_local()
-                .and_utc()
-                .timestamp();
-            Ok::<_, Trouble>(if until.has_time() { last } else { last + 86_399 })
-        });
-        rule.until = Some(PartialDateTime::from_naive_timestamp(
-            until.transpose()?.unwrap_or(horizon).min(horizon),
-        ));
+    // Some programs write an event of one day as ending on that day.
+    let day = first_time(event, &Property::Dtstart).filter(|start| !start.has_time());
+    if day.is_some() && day == first_time(event, &Property::Dtend) {
+        event.entries.retain(|entry| entry.name != Property::Dtend);
     }
-    Ok(())
-}
-
-fn instant(time: DateTime<Tz>, zone: &TimeZone) -> Option<Timestamp> {
-    let as_if_exact = jiff::Timestamp::from_second(time.timestamp()).ok()?;
-    let is_floating = time.timezone().is_floating();
-    Some(
-        if is_floating {
-            zone.to_timestamp(Offset::UTC.to_datetime(as_if_exact)).ok()?
-        } else {
-            as_if_exact
-        }
-        .into(),
-    )
 }
 
 fn takes_time(event: &Component) -> bool {
-    let start = event
-        .property(&Property::Dtstart)
-        .and_then(|start| start.values.first()?.as_partial_date_time());
-    let is_an_instant = start.is_some_and(PartialDateTime::has_time)
+    let is_an_instant = first_time(event, &Property::Dtstart)
+        .is_some_and(PartialDateTime::has_time)
         && !event.has_property(&Property::Dtend)
         && !event.has_property(&Property::Duration);
-    event.component_type == Kind::VEvent
+    is_event(event)
         && !is_an_instant
         && event.status() != Some(&ICalendarStatus::Cancelled)
         && event.transparency() != Some(&ICalendarTransparency::Transparent)
@@ -147,7 +105,11 @@ pub fn object(entry: &CalendarEntry, now: Timestamp) -> String {
         [(Property::Summary, &entry.title), (Property::Location, &entry.location)]
     {
         if let Some(text) = text {
-            event.add_property(property, text.replace(char::is_control, " "));
+            let lines = text.replace("\r\n", "\n").replace('\r', "\n");
+            event.add_property(
+                property,
+                lines.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " "),
+            );
         }
     }
     let mut root = Component { component_ids: vec![1], ..Component::new(Kind::VCalendar) };

@@ -6,6 +6,7 @@ mod dav;
 mod discovery;
 mod ical;
 mod multistatus;
+mod wall_clock;
 mod writes;
 
 use std::sync::Arc;

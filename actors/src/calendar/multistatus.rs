@@ -4,12 +4,15 @@ use roxmltree::{Document, Node};
 
 /// What is needed of one `response`. A property that the server lacks is empty, and so left out.
 #[derive(Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "they are separate properties")]
 pub struct Resource {
     pub href: String,
     pub name: Option<String>,
     pub is_calendar: bool,
     /// It is a calendar, and not one for tasks or notes alone.
     pub holds_events: bool,
+    /// The server lists what the user may do, and adding to it is not among that.
+    pub is_read_only: bool,
     pub principal: Option<String>,
     pub home: Option<String>,
     pub calendar_data: Option<String>,
@@ -34,11 +37,18 @@ impl Resource {
         let is_calendar = all(response, "calendar").next().is_some();
         let kinds: Vec<_> =
             all(response, "comp").filter_map(|kind| kind.attribute("name")).collect();
+        let rights: Vec<_> = all(response, "privilege")
+            .filter_map(|right| Some(right.first_element_child()?.tag_name().name()))
+            .collect();
         Some(Self {
             href: own("href")?,
             name: all(response, "displayname").find_map(text),
             is_calendar,
             holds_events: is_calendar && (kinds.is_empty() || kinds.contains(&"VEVENT")),
+            is_read_only: !(rights.is_empty()
+                || ["all", "write", "write-content", "bind"]
+                    .iter()
+                    .any(|right| rights.contains(right))),
             principal: href_in("current-user-principal"),
             home: href_in("calendar-home-set"),
             calendar_data: all(response, "calendar-data").find_map(text),

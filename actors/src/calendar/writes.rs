@@ -76,7 +76,9 @@ async fn write_next(services: &Arc<Services>, owner: OwnerId) -> Result<()> {
 fn record(tx: &mut Tx<'_>, owner: OwnerId, seq: Seq, trouble: Option<&Trouble>) -> Result<()> {
     let Some(account) = tx.caldav_of(owner)? else { return Ok(()) };
     let now = tx.now();
-    let Some(trouble) = trouble else {
+    // A write that is no longer queued was for a calendar that has since been disconnected.
+    let is_queued = tx.caldav_writes(owner)?.iter().any(|(queued, _)| *queued == seq);
+    let Some(trouble) = trouble.filter(|_| is_queued) else {
         tx.finish_caldav_write(seq)?;
         let retry_at = (!tx.caldav_writes(owner)?.is_empty()).then_some(now);
         return tx.save_caldav(&CalDavAccount {

@@ -22,7 +22,7 @@ pub struct Visit {
     pub source: Source,
     /// The origin for links, with no trailing slash.
     pub base_url: Arc<str>,
-    pub bulk: Option<Bulk>,
+    pub bulk: Bulk,
     pub(super) ticket: Mutex<Option<Ticket<Holder>>>,
 }
 

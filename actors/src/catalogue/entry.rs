@@ -50,8 +50,8 @@ pub struct Invocation {
     pub body: Value,
     /// The body as it was sent. An envelope is read from this.
     pub raw_body: Bytes,
-    /// A large file that has been taken out of the body.
-    pub bulk: Option<Bulk>,
+    /// A large file that has been taken out of the body, or that the answer may hold.
+    pub bulk: Bulk,
 }
 
 type Run = fn(&'static Entry, Visit, Invocation) -> BoxFuture<'static, Result<String>>;
@@ -160,10 +160,11 @@ async fn run<O: Operation>(entry: &Entry, visit: Visit, invocation: Invocation) 
     let (header, payload) = Box::pin(signed::open(&platform, signer, kind, &raw_body)).await?;
     let authority = Authority::of(&caller, Some(&header));
     let outcome = async {
-        let chat = params.get("conversation_id").and_then(Value::as_str);
+        let fields = merge(json::fields("payload", payload)?, params);
+        let chat = fields.get("conversation_id").and_then(Value::as_str);
         header.check_chat(chat.and_then(ConversationId::parse))?;
         credentials.envelope = Some(header.clone());
-        call::<O>(entry, visit, credentials, merge(json::fields("payload", payload)?, params)).await
+        call::<O>(entry, visit, credentials, fields).await
     };
     match outcome.await {
         Err(refusal) => {

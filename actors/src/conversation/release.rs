@@ -74,16 +74,17 @@ impl Edit {
         let draft = &message.payload;
         let mut structured = draft.structured.clone();
         self.structured.apply(&mut structured);
-        let edited =
-            Payload::new(self.text, structured, self.expects_reply.or(Some(draft.expects_reply)))?;
+        let edited = Payload {
+            attachments: draft.attachments.clone(),
+            ..Payload::new(self.text, structured, self.expects_reply.or(Some(draft.expects_reply)))?
+        };
         let findings = Screen::default().payload(&edited);
         message.findings.injection =
             findings.map_err(|blocked| blocked.refusal("edited_payload"))?.injection;
         // They described the text that the Bot wrote.
         message.marks.mentions.clear();
         message.findings.spans.clear();
-        message.edited_payload =
-            Some(Payload { attachments: message.payload.attachments.clone(), ..edited });
+        message.edited_payload = Some(edited);
         Ok(())
     }
 }

@@ -100,7 +100,7 @@ pub fn start_afresh(tx: &mut Tx<'_>, bot: BotId) -> Result<()> {
     tx.set_pushed_to(bot, now)
 }
 
-fn cancel(tx: &mut Tx<'_>, bot: BotId, doomed: impl Fn(&Push) -> bool) -> Result<()> {
+pub fn cancel(tx: &mut Tx<'_>, bot: BotId, doomed: impl Fn(&Push) -> bool) -> Result<()> {
     for push in tx.unfinished_pushes(bot)?.into_iter().filter(doomed) {
         finish(tx, push, PushStatus::Cancelled)?;
     }

@@ -4,6 +4,6 @@ mod turns;
 mod vault;
 
 pub use self::{
-    turns::{Bulk, FileTurn, FileTurns},
+    turns::{Bulk, FileTurns},
     vault::Vault,
 };

@@ -1,6 +1,10 @@
 //! Bounding how many large files are in memory. An upload that waits is not yet read.
 
-use std::{num::NonZeroU32, sync::Arc, time::Duration};
+use std::{
+    num::NonZeroU32,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use bytes::Bytes;
 use moka::sync::Cache;
@@ -14,6 +18,8 @@ use crate::{
     },
 };
 
+/// A file that is no larger than any request may be needs no turn.
+const SMALL: usize = 256 * 1024;
 const LONGEST_WAIT: Duration = Duration::from_mins(2);
 
 pub struct FileTurns {
@@ -25,18 +31,24 @@ pub struct FileTurns {
 
 /// Leave to hold one large file in memory, until it is dropped.
 #[derive(Debug)]
-pub struct FileTurn {
+struct FileTurn {
     _own: OwnedMutexGuard<()>,
     _any: OwnedSemaphorePermit,
 }
 
-/// The large part of a request, which a door has taken out so that nothing copies it.
-#[derive(Debug, Clone)]
+/// The large file of one request or of its answer, if there is one.
+#[derive(Debug, Clone, Default)]
 pub struct Bulk {
-    /// The text of the request's `content_base64`.
-    pub content: Bytes,
-    /// The turn under which it was read.
-    pub turn: Arc<FileTurn>,
+    /// The text of the request's `content_base64`, which a door has taken out so that nothing copies it.
+    pub content: Option<Bytes>,
+    turn: Arc<OnceLock<FileTurn>>,
+}
+
+impl Bulk {
+    /// Whether it holds a turn, which ends when its last clone is dropped.
+    pub fn has_turn(&self) -> bool {
+        self.turn.get().is_some()
+    }
 }
 
 impl FileTurns {
@@ -48,7 +60,20 @@ impl FileTurns {
         }
     }
 
-    pub async fn take(&self, owner: OwnerId) -> Result<FileTurn> {
+    /// Waits until `bulk` may hold a file of `size` bytes.
+    pub async fn make_room(&self, bulk: &Bulk, owner: OwnerId, size: usize) -> Result<()> {
+        if size <= SMALL {
+            return Ok(());
+        }
+        if bulk.has_turn() {
+            return Err(Error::invalid("body", "move one large file in each request"));
+        }
+        let turn = self.take(owner).await?;
+        bulk.turn.get_or_init(|| turn);
+        Ok(())
+    }
+
+    async fn take(&self, owner: OwnerId) -> Result<FileTurn> {
         let turn = async {
             let own = self.owners.get_with(owner, Arc::default).lock_owned().await;
             Ok(FileTurn {

@@ -56,17 +56,6 @@ impl Author {
             version: owner.version,
         })
     }
-
-    /// What the screen makes of a line, the names of its files included.
-    pub fn verdict_on(&self, payload: &Payload) -> Verdict {
-        let findings = Findings {
-            has_files: !payload.attachments.is_empty(),
-            ..self.screen.payload(payload)?
-        };
-        payload.attachments.iter().try_fold(findings, |findings, file| {
-            Ok(screen::combine(findings, self.screen.text(&file.name)?))
-        })
-    }
 }
 
 /// What a sender means its line to rest on.

@@ -64,8 +64,15 @@ impl Screen {
         self.read(text, text)
     }
 
-    /// Screens all of a line that the peer would see.
+    /// Screens all of a line that the peer would see, the names of its files included.
     pub fn payload(&self, payload: &Payload) -> Verdict {
+        let findings =
+            Findings { has_files: !payload.attachments.is_empty(), ..self.words(payload)? };
+        let mut names = payload.attachments.iter().map(|file| &file.name);
+        names.try_fold(findings, |findings, name| Ok(combine(findings, self.text(name)?)))
+    }
+
+    fn words(&self, payload: &Payload) -> Verdict {
         let Some(structured) = &payload.structured else {
             return self.text(&payload.text);
         };

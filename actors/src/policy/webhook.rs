@@ -101,7 +101,8 @@ impl Header {
                 "a name is a word of at most 64 characters, and none that the push sets itself",
             ));
         }
-        if !(1..=4096).contains(&value.len()) || HeaderValue::from_bytes(value.as_bytes()).is_err()
+        if !(1..=4096).contains(&value.encode_utf16().count())
+            || HeaderValue::from_bytes(value.as_bytes()).is_err()
         {
             return Err(Error::invalid(
                 field,

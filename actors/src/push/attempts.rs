@@ -12,11 +12,11 @@ use sha2::Sha256;
 use crate::{
     effects::webhooks,
     egress::Failure,
-    policy::webhook::{RETRY_PAUSES, Target},
+    policy::webhook::{Header, RETRY_PAUSES, Target},
     services::Services,
     store::{Push, Tx},
     wire::{
-        error::{Error, Result},
+        error::{Code, Error, Result},
         id::PushId,
         push::PushStatus,
         secret::Secret,
@@ -31,7 +31,9 @@ pub async fn deliver(services: &Arc<Services>, id: PushId) -> Result<Push> {
     loop {
         let reader = services.clone();
         let read = services.store.read(move |db| {
-            let push = db.get(id)?;
+            let push = db
+                .find(id)?
+                .ok_or_else(|| Code::NoWebhook.because("the account has been deleted"))?;
             Ok((webhooks::configured(db, &reader.master_key, push.bot_id)?, push))
         });
         let (configured, push) = read.await?;
@@ -70,23 +72,23 @@ fn signed(push: &Push, target: &Target, secret: &Secret, now: Timestamp) -> Resu
     ];
 
     let mut request = Request::new(Method::POST, target.parsed_url()?);
-    for (name, value) in
-        target.headers.iter().map(|header| (&*header.name, header.value.expose())).chain(own)
-    {
+    let value_of = |text: &str| HeaderValue::from_bytes(text.as_bytes()).map_err(Error::internal);
+    for Header { name, value } in &target.headers {
         let name = HeaderName::try_from(name).map_err(Error::internal)?;
-        request
-            .headers_mut()
-            .insert(name, HeaderValue::from_bytes(value.as_bytes()).map_err(Error::internal)?);
+        request.headers_mut().append(name, value_of(value.expose())?);
+    }
+    // Of these, an owner can have set only the user agent.
+    for (name, value) in own {
+        request.headers_mut().entry(name).or_insert(value_of(value)?);
     }
     *request.body_mut() = Some(body.into());
     Ok(request)
 }
 
 fn record(tx: &mut Tx<'_>, id: PushId, outcome: &Result<StatusCode, Failure>) -> Result<()> {
-    let mut push = tx.get(id)?;
-    if push.status != PushStatus::Sending {
+    let Some(mut push) = tx.find(id)?.filter(|push| push.status == PushStatus::Sending) else {
         return Ok(());
-    }
+    };
     let (error, may_pass) = match outcome {
         Ok(status) if status.is_success() => (None, false),
         Ok(status) => (

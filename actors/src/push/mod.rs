@@ -119,8 +119,11 @@ impl Pusher {
         }
 
         let (party, after) = (bot.party(), webhook.pushed_to);
-        let Some(first) = self.first_event(party, after).await? else { return Ok(false) };
-        clock.sleep_until(first.at() + rules.window).await;
+        // A batch that the cap held has had its window, and its events may have gone since.
+        if !unfinished.iter().any(|push| push.status == PushStatus::RateLimited) {
+            let Some(first) = self.first_event(party, after).await? else { return Ok(false) };
+            clock.sleep_until(first.at() + rules.window).await;
+        }
         let batch = store.read(move |db| {
             let first = db.inbox(party.owner, &[party.bot], after, wake::MOST_ITEMS)?;
             let first = first.iter().map(Gist::of).collect::<Result<_>>()?;
@@ -154,7 +157,9 @@ impl Batch {
         else {
             return Ok(None);
         };
-        if !self.first.is_empty() {
+        if self.first.is_empty() {
+            webhooks::cancel(tx, bot, |push| push.status == PushStatus::RateLimited)?;
+        } else {
             let (push, now) =
                 (webhooks::batch_row(tx, bot, &target, self.counts.clone())?, tx.now());
             if let Some(wait) = wait_for_cap(tx, services, bot, now)? {

@@ -52,6 +52,9 @@ impl Interval {
     }
 }
 
+/// The title of a meeting that was given none.
+pub const UNTITLED: &str = "Meeting";
+
 words! {
     /// Whether an entry stands.
     EntryStatus {

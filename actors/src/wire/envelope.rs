@@ -136,9 +136,9 @@ impl Header {
     /// Refuses an envelope that was signed for a chat other than `chat`.
     pub fn check_chat(&self, chat: Option<ConversationId>) -> Result<()> {
         match self.conversation_id.as_deref().map(ConversationId::parse) {
-            Some(named) if named.is_none() || named != chat => {
-                Err(malformed("conversation_id: it must be that of the path, or be left out"))
-            }
+            Some(named) if named.is_none() || named != chat => Err(malformed(
+                "conversation_id: it must be that of the chat that is addressed, or be left out",
+            )),
             _ => Ok(()),
         }
     }

@@ -34,6 +34,11 @@ pub struct PeersFile {
 }
 
 impl FileRef {
+    /// Its size, as a length in memory.
+    pub(crate) fn length(&self) -> usize {
+        self.size.try_into().unwrap_or(usize::MAX)
+    }
+
     pub fn shown_to(self, audience: Audience) -> PeersFile {
         let (Self { id, name, size, mime, sha256 }, mut aside) = (self, Aside::default());
         PeersFile { id, name: aside.pass(audience, "name", Some(name)), size, mime, sha256, aside }

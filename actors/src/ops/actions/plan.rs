@@ -6,7 +6,7 @@ use crate::{
     ops::{calendar::Label, prelude::*},
     store::{Booking, CalendarEntry, Conversation, Db, Party},
     wire::{
-        calendar::{ActionKind, EntryStatus, Interval, Params},
+        calendar::{ActionKind, EntryStatus, Interval, Params, UNTITLED},
         json, line,
     },
 };
@@ -54,7 +54,7 @@ impl Plan {
         let summary = Some(&*chat.intent.summary).filter(|_| own == chat.initiator_bot);
         Ok(Self::Book {
             slot,
-            title: given(title.as_deref()).or(given(summary)).unwrap_or("Meeting").to_owned(),
+            title: given(title.as_deref()).or(given(summary)).unwrap_or(UNTITLED).to_owned(),
         })
     }
 

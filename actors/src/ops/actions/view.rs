@@ -7,10 +7,10 @@ use crate::{
     ops::prelude::*,
     store::{BotAction, Conversation},
     wire::{
-        calendar::{ActionKind, ActionResult, ActionStatus, Params},
+        calendar::{ActionKind, ActionResult, ActionStatus, Interval, Params},
         json::Fields,
         time::zone,
-        untrusted::Aside,
+        untrusted::{Aside, Audience},
     },
 };
 
@@ -51,7 +51,9 @@ impl ActionView {
         if actor_bot != own {
             let done = match &mut result {
                 Some(ActionResult::Booked { meeting, hosts, title }) => {
-                    *title = aside.pass(cx.caller.audience(), "title", title.take());
+                    let audience =
+                        cx.caller.as_bot().map_or(cx.caller.audience(), |_| Audience::Model);
+                    *title = aside.pass(audience, "title", title.take());
                     json!({ "title": title, "start": meeting.slot.start, "end": meeting.slot.end, "attendees": [hosts.invitee] })
                 }
                 Some(ActionResult::Accepted(meeting)) => {
@@ -74,7 +76,7 @@ pub fn summary(
 ) -> Result<String> {
     let (peer, zone) =
         (db.get(chat.other(action.actor_bot).bot)?.handle, zone(&db.get(owner)?.timezone)?);
-    let when = |slot: crate::wire::calendar::Interval| {
+    let when = |slot: Interval| {
         format!(
             "{} for {} minutes",
             slot.start.for_people(&zone),
@@ -82,7 +84,14 @@ pub fn summary(
         )
     };
     Ok(match Plan::read(action.kind, &action.params, chat, action.actor_bot)? {
-        Plan::Book { slot, title } => format!("Book \"{title}\" with {peer} on {}", when(slot)),
+        Plan::Book { slot, title } => {
+            let title = title
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .replace(char::is_control, " ");
+            format!("Book a meeting with {peer} on {}: {title}", when(slot))
+        }
         Plan::Accept(id) => match id.map(|id| db.entry_for(id, owner)).transpose()?.flatten() {
             Some(entry) => format!("Accept the invitation of {peer} on {}", when(entry.slot())),
             None => format!("Accept an invitation of {peer}"),

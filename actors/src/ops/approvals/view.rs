@@ -130,8 +130,18 @@ impl Detail {
                 let message = db.get(message_id)?;
                 let recipient = db.get(message.conversation_id)?.other(card.bot_id);
                 let to = db.public_bot(recipient.bot)?;
-                let summary =
-                    format!("Send to {}: {}", to.handle, opening_words(&message.payload.text));
+                let files = message
+                    .payload
+                    .attachments
+                    .iter()
+                    .map(|file| format!(" [file: {} ({})]", file.name, file.size_label()));
+                let summary = std::iter::once(format!(
+                    "Send to {}: {}",
+                    to.handle,
+                    opening_words(&message.payload.text)
+                ))
+                .chain(files)
+                .collect();
                 let (payload, marks, status) = (message.payload, message.marks, message.status);
                 let attachments = payload
                     .attachments

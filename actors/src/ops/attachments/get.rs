@@ -122,11 +122,8 @@ impl Operation for GetAttachment {
 
         let mut content_base64 = None;
         if is_inline {
-            let (_turn, services, file) = (
-                cx.platform.file_turn(&cx.caller).await?,
-                cx.platform.services.clone(),
-                file.clone(),
-            );
+            cx.platform.make_room(&cx.bulk, &cx.caller, file.length()).await?;
+            let (services, file) = (cx.platform.services.clone(), file.clone());
             content_base64 = Some(
                 blocking(move || {
                     Ok(STANDARD.encode(services.vault.get(&services.master_key, &file)?))

@@ -49,15 +49,22 @@ pub fn too_large(limits: &Limits) -> Error {
         .with("limit_bytes", limits.largest_file())
 }
 
-/// Checks, seals and records the file that `read` gives. `confirm` runs first in its transaction.
+pub fn check_size(limits: &Limits, bytes: &[u8]) -> Result<()> {
+    if bytes.is_empty() {
+        return Err(Error::invalid("content_base64", "the file is empty").with_status(415));
+    }
+    if bytes.len() > limits.largest_file() { Err(too_large(limits)) } else { Ok(()) }
+}
+
+/// Checks, seals and records a file. `confirm` runs first in its transaction.
 pub async fn store(
     services: Arc<Services>,
     (authority, announced): (Authority, Announced),
-    read: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
+    bytes: Vec<u8>,
     confirm: impl Fn(&mut Tx<'_>) -> Result<()> + Send + 'static,
 ) -> Result<Uploaded> {
     let (sealer, bot) = (services.clone(), announced.bot);
-    let file = blocking(move || seal(&sealer, announced, read()?)).await?;
+    let file = blocking(move || seal(&sealer, announced, bytes)).await?;
     let (id, limits) = (file.id, services.limits.clone());
     let recorded = services.store.commit(move |tx| {
         authority.exercise(tx, |tx| confirm(tx).and_then(|()| record(tx, &limits, bot, &file)))
@@ -75,12 +82,7 @@ fn seal(
     Announced { name, mime, .. }: Announced,
     bytes: Vec<u8>,
 ) -> Result<FileRef> {
-    if bytes.is_empty() {
-        return Err(Error::invalid("content_base64", "the file is empty").with_status(415));
-    }
-    if bytes.len() > services.limits.largest_file() {
-        return Err(too_large(&services.limits));
-    }
+    check_size(&services.limits, &bytes)?;
     let file = FileRef {
         id: AttachmentId::new(services.clock.now()),
         name,

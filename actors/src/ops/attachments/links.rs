@@ -7,7 +7,7 @@ use super::{get, intake};
 use crate::{
     Platform,
     access::{Authority, Principal},
-    files::FileTurn,
+    files::Bulk,
     ops::prelude::*,
     policy::limits,
     runtime::threads::blocking,
@@ -56,7 +56,8 @@ pub struct AwaitedFile {
     fingerprint: Vec<u8>,
     caller: Principal,
     announced: Announced,
-    turn: FileTurn,
+    asked_at: Timestamp,
+    bulk: Bulk,
 }
 
 /// A file on its way out.
@@ -67,6 +68,8 @@ pub struct Download {
     pub mime: String,
     /// Its content.
     pub bytes: Vec<u8>,
+    /// To be kept until the content has been sent.
+    pub bulk: Bulk,
 }
 
 impl Platform {
@@ -80,19 +83,21 @@ impl Platform {
         intake::too_large(&self.services.limits)
     }
 
-    /// Waits until `caller` may send a request that holds a large file.
-    pub async fn file_turn(&self, caller: &Principal) -> Result<FileTurn> {
+    /// Waits until `caller` may have a file of `size` bytes in memory, for as long as `bulk` lives.
+    pub async fn make_room(&self, bulk: &Bulk, caller: &Principal, size: usize) -> Result<()> {
         let _waiting = self.admit(caller)?;
-        self.file_turns.take(caller.owner).await
+        self.file_turns.make_room(bulk, caller.owner, size).await
     }
 
-    /// Checks an upload link, and waits until its file may be read.
-    pub async fn await_file(self: &Arc<Self>, link: &str) -> Result<AwaitedFile> {
+    /// Checks an upload link, and waits until a file of `size` bytes may be read.
+    pub async fn await_file(self: &Arc<Self>, link: &str, size: usize) -> Result<AwaitedFile> {
         let (caller, LinkPurpose::Upload(announced)) = self.follow(link).await? else {
             return Err(unknown());
         };
-        let (fingerprint, turn) = (secret::fingerprint(link), self.file_turn(&caller).await?);
-        Ok(AwaitedFile { platform: self.clone(), fingerprint, caller, announced, turn })
+        let (fingerprint, asked_at, bulk) =
+            (secret::fingerprint(link), self.clock().now(), Bulk::default());
+        self.make_room(&bulk, &caller, size).await?;
+        Ok(AwaitedFile { platform: self.clone(), fingerprint, caller, announced, asked_at, bulk })
     }
 
     /// The file behind a download link.
@@ -100,15 +105,16 @@ impl Platform {
         let (caller, LinkPurpose::Download(id)) = self.follow(link).await? else {
             return Err(unknown());
         };
-        let (_turn, services) = (self.file_turn(&caller).await?, self.services.clone());
+        let (bulk, services) = (Bulk::default(), self.services.clone());
         let authority = Authority::of(&caller, None);
         let read = services
             .store
             .commit(move |tx| authority.exercise(tx, |tx| get::take(tx, &caller, id, None)));
         let file = read.await?.file;
+        self.make_room(&bulk, &caller, file.length()).await?;
         blocking(move || {
             let bytes = services.vault.get(&services.master_key, &file)?;
-            Ok(Download { name: file.name, mime: file.mime, bytes })
+            Ok(Download { name: file.name, mime: file.mime, bytes, bulk })
         })
         .await
     }
@@ -123,18 +129,17 @@ impl Platform {
 impl AwaitedFile {
     /// Stores `bytes`, which spends the link. The answer is that of any upload, as JSON.
     pub async fn deliver(self, bytes: Vec<u8>) -> Result<String> {
-        let Self { platform, fingerprint, caller, announced, turn } = self;
-        let asked_at = platform.clock().now();
+        let Self { platform, fingerprint, caller, announced, asked_at, bulk } = self;
         let spend = move |tx: &mut Tx<'_>| {
             follow(tx, &fingerprint, asked_at).and_then(|_| tx.delete_file_link(&fingerprint))
         };
         // It runs to its end, whatever its client does.
         let stored = tokio::spawn(async move {
-            let _turn = turn;
+            let _turn = bulk;
             intake::store(
                 platform.services.clone(),
                 (Authority::of(&caller, None), announced),
-                || Ok(bytes),
+                bytes,
                 spend,
             )
             .await

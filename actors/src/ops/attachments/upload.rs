@@ -9,6 +9,7 @@ use crate::{
     catalogue::Door,
     ops::{free_text, prelude::*},
     policy::{files, reach},
+    runtime::threads::blocking,
     wire::{
         file::{Announced, LinkPurpose},
         secret::Secret,
@@ -42,7 +43,7 @@ pub enum Upload {
 }
 
 impl UploadAttachment {
-    async fn announce(&self, cx: &Call) -> Result<Announced> {
+    async fn uploader(&self, cx: &Call) -> Result<BotId> {
         let named = cx.caller.as_bot().or(self.bot_id);
         let bot = cx.read(move |db, cx| {
             if let Some(id) = named {
@@ -52,11 +53,15 @@ impl UploadAttachment {
                 best.ok_or_else(|| Code::BotNotFound.because("bot_id: you have no Bot yet"))
             }
         });
-        let (bot, name) = (bot.await?, files::name(self.name.as_deref().unwrap_or_default())?);
-        reach::check_live(bot.status)?;
+        let bot = bot.await?;
+        reach::check_live(bot.status).map(|()| bot.id)
+    }
+
+    fn announce(&self, bot: BotId) -> Result<Announced> {
+        let name = files::name(self.name.as_deref().unwrap_or_default())?;
         let mime = files::mime(&name, self.mime.as_deref())?.to_owned();
         free_text::check_name("name", &name)?;
-        Ok(Announced { bot: bot.id, name, mime })
+        Ok(Announced { bot, name, mime })
     }
 }
 
@@ -81,17 +86,14 @@ impl Operation for UploadAttachment {
     type Context = Call;
     type Output = Upload;
 
-    async fn run(self, cx: &Call) -> Result<Upload> {
-        let (announced, limits) = (self.announce(cx).await?, &cx.services().limits);
-        let content = cx
-            .bulk
-            .as_ref()
-            .map(|bulk| bulk.content.clone())
-            .or(self.content_base64.map(Bytes::from));
+    async fn run(mut self, cx: &Call) -> Result<Upload> {
+        let (bot, limits) = (self.uploader(cx).await?, &cx.services().limits);
+        let content = cx.bulk.content.clone().or(self.content_base64.take().map(Bytes::from));
         let Some(content) = content else {
             if cx.door == Door::Rest {
                 return Err(Error::invalid("content_base64", "give the file's bytes in base64"));
             }
+            let announced = self.announce(bot)?;
             let link = cx.commit(move |tx, cx| {
                 links::issue(tx, cx, &LinkPurpose::Upload(announced.clone()))
             });
@@ -101,12 +103,10 @@ impl Operation for UploadAttachment {
         if content.len() > limits.largest_file_in_base64() {
             return Err(intake::too_large(limits));
         }
-        let stored = intake::store(
-            cx.platform.services.clone(),
-            (cx.authority(), announced),
-            move || decode(&content),
-            |_| Ok(()),
-        );
+        let bytes = blocking(move || decode(&content)).await?;
+        intake::check_size(limits, &bytes)?;
+        let upload = (cx.authority(), self.announce(bot)?);
+        let stored = intake::store(cx.platform.services.clone(), upload, bytes, |_| Ok(()));
         stored.await.map(Upload::Stored)
     }
 }

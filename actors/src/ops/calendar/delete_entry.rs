@@ -16,7 +16,8 @@ impl Operation for DeleteCalendarEntry {
         .delete("/v1/calendar/entries/{entry_id}")
         .tool(Effect::Destructive)
         .two_step()
-        .account_wide();
+        .account_wide()
+        .widens();
     type Context = Call;
     type Output = Done;
 

@@ -1,4 +1,7 @@
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use jiff::tz::TimeZone;
 use serde_json::Value;
@@ -16,11 +19,11 @@ use crate::{
         reach::{self, Denial},
         schedule::{self, Hours, Opening},
     },
-    store::{Conversation, Grant, Party},
+    store::{Conversation, Grant, NoSubject, Party},
     wire::{
         calendar::Interval,
         capability::{self, Capability},
-        envelope::EnvelopeType,
+        envelope::{EnvelopeType, Header},
         fact::Particulars,
         input::Deferred,
         json::Fields,
@@ -108,9 +111,12 @@ impl QueryFreeBusy {
     }
 
     /// Checks the question, and records that it was asked.
-    fn admit(&self, tx: &mut Tx<'_>, cx: &Scope, envelope_id: Option<&str>) -> Result<Question> {
+    fn admit(&self, tx: &mut Tx<'_>, cx: &Scope, envelope: Option<&Header>) -> Result<Question> {
         let (chat, own) = conversations::own(tx, &cx.caller, self.conversation_id)?;
         let (peer, now) = (chat.other(own.bot), tx.now());
+        if let Some(envelope) = envelope {
+            envelope.check_recipient(peer.bot, &tx.get(peer.bot)?.handle)?;
+        }
         reach::check_live(tx.bot_status(own.bot)?)?;
         reach::check_open(chat.status_at(now))?;
         if !chat.intent.allowed_capabilities.contains(Capability::FreeBusy) {
@@ -142,14 +148,13 @@ impl QueryFreeBusy {
         let subjects =
             [asks_self.then(|| "self".to_owned()), asks_peer.then(|| peer.bot.to_string())];
         let subjects: &Vec<_> = &subjects.into_iter().flatten().collect();
-        let readers: Vec<_> =
-            asks_peer.then_some(peer.owner).into_iter().chain([own.owner]).collect();
-        tx.audit(
-            cx.actor,
-            chat.id,
-            &readers,
-            &Fact::Service(ServiceFact::FreeBusyQueried { subjects, envelope_id }),
-        )?;
+        let envelope_id = envelope.map(|envelope| &*envelope.id);
+        let fact = Fact::Service(ServiceFact::FreeBusyQueried { subjects, envelope_id });
+        if asks_peer {
+            record_for_both(tx, cx, &chat, &fact)?;
+        } else {
+            tx.audit(cx.actor, chat.id, &[own.owner], &fact)?;
+        }
         let peers_zone = zone(&tx.get(peer.owner)?.timezone)?;
         Ok(Question {
             window,
@@ -184,13 +189,27 @@ fn grant_over_peer(tx: &mut Tx<'_>, cx: &Scope, chat: &Conversation, own: Party)
         return Err(tx.keep(not_granted()));
     };
     let particulars = Particulars::Grant { grant_id: grant.id };
-    tx.audit(
-        cx.actor,
-        chat.id,
-        &[own.owner, peer.owner],
+    record_for_both(
+        tx,
+        cx,
+        chat,
         &ruling(Action::FreeBusy, Ruling::Allow, &["grant.active".to_owned()], particulars),
     )?;
     Ok(grant)
+}
+
+/// The peer learns that their calendar was read, but not of a chat whose first line still waits.
+fn record_for_both(
+    tx: &mut Tx<'_>,
+    cx: &Scope,
+    chat: &Conversation,
+    fact: &Fact<'_>,
+) -> Result<()> {
+    if chat.announced {
+        return tx.audit(cx.actor, chat.id, &chat.owners(), fact);
+    }
+    tx.audit(cx.actor, chat.id, &[chat.initiator_owner], fact)?;
+    tx.audit(cx.actor, NoSubject, &[chat.other(chat.initiator_bot).owner], fact)
 }
 
 fn not_granted() -> Error {
@@ -202,10 +221,12 @@ fn not_granted() -> Error {
 /// When `owner` is busy, in or across `window`, by any of their calendars.
 async fn busy(cx: &Call, owner: OwnerId, window: Interval) -> Result<Vec<Interval>> {
     let mut busy = remote_busy(&cx.platform.services, owner, window, cx.caller.owner).await?;
-    busy.extend(cx.read(move |db, _| calendar::busy(db, owner, window)).await?);
-    busy.sort_unstable();
+    let built_in = cx.read(move |db, _| calendar::busy(db, owner, window)).await?;
     // A meeting is in both.
-    busy.dedup();
+    let twins: BTreeSet<_> = built_in.iter().copied().collect();
+    busy.retain(|block| !twins.contains(block));
+    busy.extend(built_in);
+    busy.sort_unstable();
     Ok(busy)
 }
 
@@ -218,9 +239,8 @@ impl Operation for QueryFreeBusy {
     type Output = FreeBusy;
 
     async fn run(self, cx: &Call) -> Result<FreeBusy> {
-        let envelope_id = cx.envelope.as_ref().map(|envelope| envelope.id.clone());
-        let question =
-            cx.commit_apart(move |tx, cx| self.admit(tx, cx, envelope_id.as_deref())).await?;
+        let envelope = cx.envelope.clone();
+        let question = cx.commit_apart(move |tx, cx| self.admit(tx, cx, envelope.as_ref())).await?;
         let Question { window, length, zone, asks_self, peer } = question;
 
         let mut results = BTreeMap::new();

@@ -26,7 +26,8 @@ impl Operation for UpdateCalendarEntry {
     const SPEC: Spec = Spec::named("update_calendar_entry")
         .route(Method::Patch, "/v1/calendar/entries/{entry_id}", 200)
         .tool(Effect::Local)
-        .account_wide();
+        .account_wide()
+        .widens();
     type Context = Call;
     type Output = EntryView;
 

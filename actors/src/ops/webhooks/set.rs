@@ -130,6 +130,10 @@ impl Operation for SetWebhookByConnector {
     type Context = Call;
     type Output = WebhookView;
 
+    fn widens(&self) -> bool {
+        given(self.wanted.url.as_ref().and_then(Value::as_str)).is_some()
+    }
+
     async fn run(self, cx: &Call) -> Result<WebhookView> {
         set(cx, Whose::Named(self.bot_id), self.wanted).await
     }

@@ -3,9 +3,10 @@
 use std::io::{Cursor, Read};
 
 use infer::MatcherType;
+use roxmltree::Node;
 use zip::ZipArchive;
 
-use super::{Form, blocked, form, is_runnable};
+use super::{Form, blocked, extension, form, is_runnable};
 use crate::wire::error::Result;
 
 /// How Windows, Unix, macOS and Java programs begin.
@@ -28,6 +29,10 @@ const LARGEST_MANIFEST: u64 = 2 << 20;
 const ACTIVE: &[&str] =
     &["vbaproject", "vbadata", "macroenabled", "macrosheet", "activex", "oleobject"];
 
+/// Extensions of archives, and of the Office formats that can have macros.
+const CONTAINERS: &str = "zip 7z rar gz tgz bz2 xz zst tar cab doc dot xls xlt ppt pps xlsb xlam dotm \
+    xltm potm ppsm ppam sldm";
+
 type Zip<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
 /// The type of `bytes`, if they fit the allowed type `mime`. A picture that was saved under another
@@ -40,7 +45,7 @@ pub fn check_content(mime: &str, bytes: &[u8]) -> Result<&'static str> {
     let (declared, expected) = form(mime).ok_or_else(mismatch)?;
     // A zip is read from its end, so one opens whatever is put in front of it.
     match (expected, open_zip(bytes)?) {
-        (Form::Office(folder), Some(zip)) => check_office(zip, folder).map(|()| declared),
+        (Form::Office(folder), Some(zip)) => check_office(zip, declared, folder).map(|()| declared),
         (_, Some(_)) => Err(blocked("content: it is an archive")),
         (Form::Text, None) if !is_binary_format(bytes) => Ok(declared),
         (Form::Pdf, None)
@@ -85,7 +90,7 @@ fn open_zip(bytes: &[u8]) -> Result<Option<Zip<'_>>> {
     }
 }
 
-fn check_office(mut zip: Zip<'_>, folder: &str) -> Result<()> {
+fn check_office(mut zip: Zip<'_>, mime: &str, folder: &str) -> Result<()> {
     let impostor = || blocked("content: it is an archive, and not that kind of Office file");
     let names: Vec<_> =
         zip.file_names_raw().map(|name| String::from_utf8_lossy(name).to_lowercase()).collect();
@@ -94,24 +99,33 @@ fn check_office(mut zip: Zip<'_>, folder: &str) -> Result<()> {
     part.take(LARGEST_MANIFEST).read_to_string(&mut manifest).map_err(|_| impostor())?;
     let manifest = roxmltree::Document::parse(&manifest).map_err(|_| impostor())?;
 
-    // A part can have any name, and then only the manifest says what it is.
-    let types = manifest
-        .descendants()
+    // A part can have any name, and then only the manifest says what it is. Some programs declare
+    // types for extensions that no part has.
+    let is_used = |node: &Node<'_, '_>| {
+        let declared = node.attribute("Extension");
+        declared.is_none_or(|declared| {
+            names.iter().any(|name| declared.eq_ignore_ascii_case(extension(name)))
+        })
+    };
+    let types: Vec<_> = (manifest.descendants().filter(is_used))
         .filter_map(|node| node.attribute("ContentType"))
-        .map(str::to_lowercase);
-    if names.iter().cloned().chain(types).any(|text| ACTIVE.iter().any(|word| text.contains(word)))
-    {
+        .map(str::to_lowercase)
+        .collect();
+    if names.iter().chain(&types).any(|text| ACTIVE.iter().any(|word| text.contains(word))) {
         return Err(blocked("content: it holds macros or embedded objects"));
     }
     // Office itself stores printer settings as `.bin`, and drawings as `.svg`.
-    let is_stowaway = |name: &String| {
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        is_runnable(extension)
-            && extension != "svg"
-            && !(extension == "bin" && name.contains("/printersettings/"))
+    let is_stowaway = |name: &String| match extension(name) {
+        "svg" => false,
+        "bin" => !name.contains("/printersettings/"),
+        other => is_runnable(other) || CONTAINERS.split(' ').any(|known| known == other),
     };
-    if names.iter().any(is_stowaway) || !names.iter().any(|name| name.starts_with(folder)) {
-        return Err(impostor());
+    if names.iter().any(is_stowaway) {
+        return Err(blocked(
+            "content: it holds a program, an archive or a document that can have macros",
+        ));
     }
-    Ok(())
+    let is_genuine = types.contains(&format!("{mime}.main+xml"))
+        && names.iter().any(|name| name.starts_with(folder));
+    if is_genuine { Ok(()) } else { Err(impostor()) }
 }

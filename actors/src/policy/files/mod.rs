@@ -55,6 +55,10 @@ fn blocked(cause: impl std::fmt::Display) -> Error {
     ))
 }
 
+fn extension(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
 fn is_runnable(extension: &str) -> bool {
     RUNNABLE.split(' ').any(|known| known.eq_ignore_ascii_case(extension.trim()))
 }
@@ -81,9 +85,9 @@ pub fn mime(name: &str, declared: Option<&str>) -> Result<&'static str> {
         )));
     }
     let declared = declared.unwrap_or_default().split(';').next().unwrap_or_default().trim();
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+
     let found = TYPES.iter().find(|(mime, extensions, _)| match declared {
-        "" => extensions.iter().any(|known| known.eq_ignore_ascii_case(extension)),
+        "" => extensions.iter().any(|known| known.eq_ignore_ascii_case(extension(name))),
         declared => mime.eq_ignore_ascii_case(declared),
     });
     found.map(|(mime, ..)| *mime).ok_or_else(|| blocked("mime: that type of file is not allowed"))

@@ -9,7 +9,7 @@ use crate::{
         schema::{bookings, calendar_entries as entries},
     },
     wire::{
-        calendar::{EntryStatus, Interval},
+        calendar::{EntryStatus, Interval, UNTITLED},
         error::Result,
         id::{BookingId, BotId, ConversationId, EntryId, OwnerId, RelationshipId},
         time::Timestamp,
@@ -83,8 +83,10 @@ impl Db {
             .load(&mut self.0)?)
     }
 
+    /// How many entries an owner has added. Meetings are left out, since friends can add those.
     pub fn entry_count(&mut self, owner: OwnerId) -> Result<i64> {
-        Ok(entries::table.filter(entries::owner_id.eq(owner)).count().get_result(&mut self.0)?)
+        let added = entries::owner_id.eq(owner).and(entries::booking_id.is_null());
+        Ok(entries::table.filter(added).count().get_result(&mut self.0)?)
     }
 
     /// The titles and locations of all an owner's entries.
@@ -93,7 +95,12 @@ impl Db {
             .filter(entries::owner_id.eq(owner))
             .select((entries::title, entries::location));
         let rows: Vec<(Option<String>, Option<String>)> = own.load(&mut self.0)?;
-        Ok(rows.into_iter().flat_map(<[_; 2]>::from).flatten().collect())
+        Ok(rows
+            .into_iter()
+            .flat_map(<[_; 2]>::from)
+            .flatten()
+            .filter(|detail| detail != UNTITLED)
+            .collect())
     }
 
     /// An owner's entry for a meeting, unless they have deleted it.
