@@ -10,7 +10,6 @@ from assistant import onboard, unfence
 pytestmark = pytest.mark.anyio
 
 LINE = "Shall we fly the kite on Sunday? 风筝 🪁"
-CHANGED_BY_LOOKING = {"last_used_at", "server_time"}
 
 
 @pytest.fixture
@@ -25,21 +24,6 @@ async def friends(server_url):
 async def new_lines(person):
     inbox = await person.call("list_inbox")
     return [event for event in inbox["events"] if event["event_type"] == "message.received"]
-
-
-async def everything_seen_by(person):
-    """The owner's audit log, and the answer of each tool that reads and needs no argument."""
-    seen = {"audit": await person.owners_audit_log()}
-    for tool in (await person.client.list_tools()).tools:
-        reads = tool.annotations.read_only_hint or tool.name.startswith(("list_", "get_"))
-        if reads and not tool.input_schema.get("required"):
-            arguments = {"peek": True} if tool.name == "list_inbox" else {}
-            seen[tool.name] = await person.call(tool.name, **arguments)
-    return json.loads(json.dumps(seen), object_hook=steady_fields)
-
-
-def steady_fields(fields):
-    return {name: value for name, value in fields.items() if name not in CHANGED_BY_LOOKING}
 
 
 async def test_a_line_waits_on_a_card_leaves_with_the_code_and_arrives_fenced(friends):
@@ -75,11 +59,11 @@ async def test_a_line_waits_on_a_card_leaves_with_the_code_and_arrives_fenced(fr
 
 async def test_until_it_is_approved_the_friend_finds_no_trace_of_the_line_or_its_chat(friends):
     ada, ben = friends
-    before = await everything_seen_by(ben)
+    before = await ben.everything_seen()
 
     started = await ada.call("start_conversation", friend="@ben.bot", text=LINE)
     chat = started["conversation"]["conversation_id"]
-    assert await everything_seen_by(ben) == before
+    assert await ben.everything_seen() == before
 
     guesses = {
         "get_conversation": {},
@@ -97,6 +81,6 @@ async def test_until_it_is_approved_the_friend_finds_no_trace_of_the_line_or_its
 
     asked = await ada.call("decide_approval", **decision)
     await ada.call("decide_approval", **decision, confirm_code=asked["confirm_code"])
-    after = await everything_seen_by(ben)
+    after = await ben.everything_seen()
     for place in ["audit", "list_conversations", "list_friends", "list_inbox"]:
         assert chat in json.dumps(after[place]), place
