@@ -15,6 +15,8 @@ mod presence;
 mod props;
 mod queue;
 mod reading;
+mod records;
 mod screen;
 mod sending;
+mod small_talk;
 mod threads;
