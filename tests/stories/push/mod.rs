@@ -1,0 +1,20 @@
+//! Webhooks and their pushes. Every URL here leads to a receiver that the story itself started.
+
+mod receiver;
+mod scene;
+
+mod batches;
+mod bodies;
+mod callers;
+mod cap;
+mod endings;
+mod guard;
+mod headers;
+mod log;
+mod onboarding;
+mod restarts;
+mod retries;
+mod secrets;
+mod test_pushes;
+mod tools;
+mod urls;
