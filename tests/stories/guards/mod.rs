@@ -1,7 +1,9 @@
 //! What no caller may do, and what no other owner may see.
 
 mod canary;
+mod errands;
 mod link_page;
+mod outside;
 mod permissions;
 mod races;
 

@@ -1,15 +1,21 @@
 //! No text that a model wrote reaches another owner unless it was approved or screened.
 
+mod actions;
+mod calendars;
+mod files;
 mod held;
 mod room_captions;
 mod room_drafts;
 mod room_history;
 mod room_markers;
 mod screened;
+mod seen;
+mod service_markers;
 mod sweep;
+mod webhooks;
 
 use self::sweep::{Findings, Onlooker};
-use super::connector;
+use super::{connector, export};
 use crate::kit::*;
 
 /// Alice, whose assistant is a plain connector, and the owners who must not read its drafts.
@@ -40,5 +46,29 @@ impl Scene {
 
     async fn sweep(&self, world: &World) -> Findings {
         sweep::sweep(world, &self.alice, &self.others).await
+    }
+
+    /// The same, and also by Alice's own tokens of every kind.
+    async fn sweep_with_alice(&self, world: &World) -> Findings {
+        let mut findings =
+            sweep::sweep(world, &self.alice, &[Onlooker::of(self.alice.clone()).await]).await;
+        findings.extend(self.sweep(world).await);
+        findings
+    }
+
+    /// All that Bob has, in which a draft for him must leave no trace.
+    async fn bobs_records(&self) -> Vec<Value> {
+        export(self.people()[0]).await
+    }
+}
+
+/// Asserts that no file of the server holds any of `secrets` in clear.
+#[track_caller]
+fn assert_sealed(world: &World, secrets: &[&str]) {
+    let stored = stored_in(world.data_dir());
+    let stored = String::from_utf8_lossy(&stored);
+    assert!(stored.contains("alice"), "the search is blind");
+    for secret in secrets {
+        assert!(!stored.contains(secret), "{secret} is stored in clear");
     }
 }

@@ -1,55 +1,10 @@
 //! Over MCP, a model meets what other owners wrote in a room only between the untrusted markers.
 
-use super::{
-    Findings,
-    sweep::{Known, note},
-};
+use super::seen::Seen;
 use crate::{
     guards::{connector, insist},
     kit::*,
 };
-
-/// The marks in some answers, by where they stood.
-#[derive(Default)]
-struct Seen {
-    fenced: Findings,
-    bare: Findings,
-}
-
-impl Seen {
-    fn sort(&mut self, tool: &str, answer: &Value) {
-        match answer {
-            Value::Array(items) => items.iter().for_each(|item| self.sort(tool, item)),
-            Value::Object(fields) => {
-                for (name, value) in fields {
-                    if name == "untrusted_content" {
-                        note(&mut self.fenced, tool, &unfence(value));
-                    } else {
-                        self.sort(tool, value);
-                    }
-                }
-            }
-            _ => note(&mut self.bare, tool, answer),
-        }
-    }
-
-    async fn call(&mut self, caller: &Caller, tool: &str, arguments: Value) {
-        self.sort(tool, &caller.tool(tool, arguments).await.ok());
-    }
-
-    async fn read_all(&mut self, caller: &Caller, reader: &Person) {
-        for (tool, arguments) in Known::of(reader).await.readings(reader) {
-            let answer = caller.tool(tool, arguments).await.outcome;
-            self.sort(tool, &answer.unwrap_or_else(|error| error));
-        }
-    }
-
-    #[track_caller]
-    fn assert_only_fenced(&self, marks: &[&str]) {
-        assert_eq!(self.bare, Findings::new());
-        assert!(self.fenced.keys().eq(marks), "{:#?}", self.fenced);
-    }
-}
 
 const CAPTIONS: [&str; 5] = ["description", "name", "note", "role", "topic"];
 

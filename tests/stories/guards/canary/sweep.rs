@@ -5,6 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use botsocial_actors::{Effect, Method, catalogue};
 use futures_util::future::join_all;
 
@@ -29,7 +30,10 @@ pub struct Onlooker {
 
 impl Onlooker {
     pub async fn new(world: &World, name: &str) -> Self {
-        let person = world.person(name).await;
+        Self::of(world.person(name).await).await
+    }
+
+    pub async fn of(person: Person) -> Self {
         let tokens = vec![
             ("login", person.login.clone()),
             ("connector", person.assistant.clone()),
@@ -90,9 +94,11 @@ impl Onlooker {
     }
 }
 
-/// The ids of a writer's chats and rooms.
+/// The ids of a writer's Bots, chats, files and rooms.
 pub struct Known {
+    bots: Vec<Value>,
     chats: Vec<Value>,
+    files: Vec<Value>,
     rooms: Vec<Value>,
 }
 
@@ -102,17 +108,28 @@ impl Known {
         for path in ["/v1/face-rooms", "/v1/digest"] {
             rooms.extend(writer.login.get(path).await.ok()["rooms"].each("/room_id"));
         }
-        Self { chats: listed(writer, "conversations", "/conversation_id").await, rooms }
+        Self {
+            bots: listed(writer, "bots", "/id").await,
+            chats: listed(writer, "conversations", "/conversation_id").await,
+            files: listed(writer, "attachments", "/id").await,
+            rooms,
+        }
     }
 
     /// Every tool that reads, so that a new one is swept without being named here.
     pub fn readings(&self, reader: &Person) -> Vec<(&'static str, Value)> {
         let tools = catalogue().iter().filter(|entry| entry.spec.tool == Some(Effect::Reads));
         let usual = json!({ "bot_id": reader.bot, "status": "all", "peek": true });
-        let tools = tools.map(|entry| entry.spec.name).chain(["list_inbox"]);
+        let tools = tools.map(|entry| entry.spec.name).chain(["list_inbox", "list_attachments"]);
         let mut readings: Vec<_> = tools.clone().map(|tool| (tool, usual.clone())).collect();
         for chat in &self.chats {
             readings.push(("get_conversation", json!({ "conversation_id": chat })));
+        }
+        for bot in &self.bots {
+            readings.push(("get_webhook", json!({ "bot_id": bot })));
+        }
+        for file in &self.files {
+            readings.push(("get_attachment", json!({ "attachment_id": file })));
         }
         for room in &self.rooms {
             let about_rooms = tools.clone().filter(|tool| tool.contains("room"));
@@ -131,14 +148,17 @@ pub async fn sweep(world: &World, writer: &Person, onlookers: &[Onlooker]) -> Fi
     for path in routes.filter(|route| route.method == Method::Get).map(|route| route.path) {
         if !path.contains('{') {
             paths.push(format!("{path}?status=all&q=alice"));
-        } else if path.contains("{room_id}") {
-            let in_room = |room: &Value| path.replace("{room_id}", room.str()) + "?after=0";
-            paths.extend(known.rooms.iter().map(in_room));
         }
-    }
-    paths.extend(known.chats.iter().map(|chat| format!("/v1/conversations/{}", chat.str())));
-    for bot in listed(writer, "bots", "/id").await {
-        paths.push(format!("/v1/bots/{}/profile", bot.str()));
+        for (part, ids, query) in [
+            ("{attachment_id}", &known.files, ""),
+            ("{bot_id}", &known.bots, ""),
+            ("{conversation_id}", &known.chats, ""),
+            ("{room_id}", &known.rooms, "?after=0"),
+        ] {
+            if path.contains(part) {
+                paths.extend(ids.iter().map(|id| path.replace(part, id.str()) + query));
+            }
+        }
     }
     for code in listed(writer, "invites", "/code").await {
         paths.push(format!("/v1/invites/{}", code.str()));
@@ -158,9 +178,14 @@ async fn listed(owner: &Person, list: &str, field: &str) -> Vec<Value> {
     owner.login.get(&format!("/v1/{list}")).await.ok()[list].each(field)
 }
 
-/// Adds the marks in `answer`.
+/// Adds the marks in `answer` and in any file that it carries. A webhook's secret counts as one.
 pub fn note(findings: &mut Findings, place: &str, answer: &impl serde::Serialize) {
-    let text = serde_json::to_string(answer).unwrap().to_lowercase();
+    let mut text = serde_json::to_string(answer).unwrap();
+    if let Some((_, rest)) = text.split_once(r#""content_base64":""#) {
+        let content = STANDARD.decode(rest.split('"').next().unwrap()).unwrap();
+        text += &String::from_utf8_lossy(&content);
+    }
+    let text = text.replace("whs_", "canary-webhook-secret ").to_lowercase();
     for rest in text.split(PREFIX).skip(1) {
         let name = rest.chars().take_while(|c| c.is_ascii_lowercase() || *c == '-').collect();
         findings.entry(name).or_default().insert(place.to_owned());

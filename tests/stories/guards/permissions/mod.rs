@@ -53,8 +53,11 @@ fn admitted(callers: &[Who]) -> impl Iterator<Item = (Row, Who)> {
 
 /// The names in `row` by which `who` could point at what is someone else's.
 fn pointers(row: &Row, who: Who) -> Vec<&'static str> {
-    // In an envelope or a claim the token's Bot is the one that acts, whatever the body says.
-    let is_implied = who == Who::Bot && (row.envelope.is_some() || row.door.ends_with("/claim"));
+    // In an envelope, a claim or a file's route the token's Bot acts, whatever the input says.
+    let is_implied = who == Who::Bot
+        && (row.envelope.is_some()
+            || row.door.ends_with("/claim")
+            || row.door.contains("/attachments"));
     let is_read = |name: &&str| row.text.contains(name) && !(is_implied && *name == "$bot");
     OWNED.into_iter().filter(is_read).collect()
 }
@@ -71,7 +74,7 @@ async fn trespass(own: &Side<'_>, other: &Side<'_>, callers: &[Who], faults: &mu
     let is_out_of_reach = |code: &str| {
         code.ends_with("_not_found")
             || ["forbidden", "no_relationship", "not_a_member", "not_custodial"].contains(&code)
-            || ["bot_not_in_room", "room_not_shared"].contains(&code)
+            || ["bot_not_in_room", "room_not_shared", "intent_scope_violation"].contains(&code)
     };
     for (row, who) in admitted(callers) {
         let names = pointers(&row, who);

@@ -1,17 +1,22 @@
 //! Making the things that the rows of the table name.
 
 mod rooms;
+mod services;
 
 use std::{
     cell::Cell,
     collections::{BTreeMap, HashMap},
+    rc::Rc,
 };
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 
 use super::table::{TABLE, Who};
 use crate::{
-    guards::{bot_token, connector, export},
+    guards::{
+        bot_token, connector, export,
+        outside::{ALLOW_PRIVATE, Outside},
+    },
     kit::*,
 };
 
@@ -19,14 +24,17 @@ use crate::{
 pub type Ids = BTreeMap<&'static str, String>;
 
 /// The names of things that belong to a Bot or to its owner, and to nobody else.
-pub const OWNED: [&str; 23] = [
+pub const OWNED: [&str; 30] = [
+    "$action",
     "$banned",
     "$blocked",
+    "$booking",
     "$bot",
     "$card",
     "$chat",
     "$claimed",
     "$draft",
+    "$entry",
     "$friend",
     "$given",
     "$handle",
@@ -34,13 +42,17 @@ pub const OWNED: [&str; 23] = [
     "$invite",
     "$local",
     "$mate",
+    "$meeting",
     "$member",
     "$message",
     "$owner_of_friend",
+    "$received",
     "$relationship",
     "$request",
     "$room",
     "$session",
+    "$shown",
+    "$spare",
     "$ticket",
     "$token",
 ];
@@ -53,6 +65,8 @@ pub struct Stage<'w> {
     pub world: &'w World,
     /// Has no dealings with anyone until a row begins them.
     outsider: Person,
+    /// Where every webhook and CalDAV account points.
+    outside: Rc<Outside>,
     /// Signs with a key that any Bot here may be given.
     seal: Seal,
     public_key: String,
@@ -66,6 +80,7 @@ impl<'w> Stage<'w> {
             ("BOTSOCIAL_INVITES_PER_OWNER_PER_DAY", "100000"),
             ("BOTSOCIAL_FACE_ROOM_CREATES_PER_IP", "100000"),
             ("BOTSOCIAL_FACE_ROOM_INVITES_PER_IP", "100000"),
+            ALLOW_PRIVATE,
         ];
         World::run_with(&roomy, async |world| story(&Stage::new(world).await).await);
     }
@@ -76,7 +91,8 @@ impl<'w> Stage<'w> {
         let public_key = URL_SAFE_NO_PAD.encode(signer.key.verifying_key());
         let seal: Seal =
             Box::new(move |kind, payload, changes| signer.envelope(kind, payload, changes));
-        Self { world, outsider, seal, public_key, names: Cell::default() }
+        let outside = Outside::start().await;
+        Self { world, outsider, outside, seal, public_key, names: Cell::default() }
     }
 
     fn name(&self, stem: &str) -> String {
@@ -190,9 +206,14 @@ impl<'s> Side<'s> {
         }
         self.add_loose_ends().await;
         let shared = ["$relationship", "$given", "$held", "$chat", "$card", "$message"];
-        if self.needs(&["$friend", "$owner_of_friend"]) || self.needs(&shared) {
+        let dealings = ["$shown", "$received", "$meeting", "$action"];
+        if self.needs(&["$friend", "$owner_of_friend"])
+            || self.needs(&shared)
+            || self.needs(&dealings)
+        {
             self.add_friend().await;
         }
+        self.add_services().await;
         self.add_rooms().await;
         for &who in callers {
             let caller = self.mint(who).await;
@@ -238,7 +259,7 @@ impl<'s> Side<'s> {
         self.keep("$held", &joined["grants"][0]["grant_id"]);
         self.keep("$given", &joined["grants"][1]["grant_id"]);
 
-        if self.needs(&["$chat", "$message"]) {
+        if self.needs(&["$chat", "$message", "$received"]) {
             self.keep("$chat", &me.tells(&friend, "Lunch?").await["conversation_id"]);
         }
         if self.needs(&["$message"]) {
@@ -249,6 +270,7 @@ impl<'s> Side<'s> {
         if self.needs(&["$card"]) {
             self.keep("$card", &me.says(&friend, "At noon?").await.ok()["message"]["approval_id"]);
         }
+        self.add_dealings_with(&friend).await;
     }
 
     async fn mint(&self, who: Who) -> Caller {

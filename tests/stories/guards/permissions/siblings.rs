@@ -24,7 +24,12 @@ async fn readings(side: &Side<'_>, who: Who) -> Vec<(Row, Outcome)> {
     let mut answers = Vec::new();
     for (row, who) in admitted(&[who]).filter(|(row, _)| row.only_reads()) {
         for attempt in [row.with(&side.ids), unaimed(&row, side)] {
-            answers.push((row, attempt.begin(side, who).await));
+            let mut answer = attempt.begin(side, who).await;
+            if let Ok(Value::Object(fields)) = &mut answer {
+                // It is new each time.
+                fields.remove("download_url");
+            }
+            answers.push((row, answer));
         }
     }
     answers
@@ -130,5 +135,37 @@ fn a_one_bot_token_neither_sees_nor_revokes_a_token_for_the_whole_account() {
         assert_eq!(listed["tokens"].each("/token_id"), [listed["current_token_id"].clone()]);
         let revoke = json!({ "token_id": wide["current_token_id"] });
         narrow.tool("revoke_connector_token", revoke).await.refused(404, "token_not_found");
+    });
+}
+
+#[test]
+fn a_one_bot_token_picks_the_lead_only_while_no_sibling_is_seated() {
+    Stage::run(async |stage| {
+        let home = stage.home_with(&Who::ALL, "$room $member").await;
+        let room = Room { id: home.ids["$room"].clone(), ticket: home.ids["$ticket"].clone() };
+        let sibling = Person { bot: home.ids["$member"].clone(), ..home.person.clone() };
+        let pick = async |who, bot: Value| {
+            home.holder(who).post(&room.path("/lead"), json!({ "bot": bot })).await
+        };
+        let narrow = [Who::OneBotHost, Who::OneBotConnector];
+        let picks = [json!(home.person.bot), json!(home.ids["$mate"]), Value::Null];
+
+        room.admits(&sibling).await.ok();
+        pick(Who::Connector, json!(sibling.bot)).await.ok();
+        let before = home.belongings().await;
+        for who in narrow {
+            for bot in &picks {
+                pick(who, bot.clone()).await.refused(403, "forbidden");
+            }
+        }
+        assert_eq!(home.belongings().await, before);
+
+        sibling.login.post(&room.path("/leave"), json!({ "bot_id": sibling.bot })).await.ok();
+        for who in narrow {
+            for bot in &picks {
+                let view = pick(who, bot.clone()).await.ok();
+                assert_eq!(view["lead_bot_handle"].is_null(), bot.is_null());
+            }
+        }
     });
 }
