@@ -7,6 +7,7 @@ use crate::{
     store::{Bot, Db, Party, Token},
     wire::{
         error::{Code, Error, Result},
+        fact::Actor,
         id::{BotId, OwnerId, TokenId},
         name::BotRef,
         status::{BotStatus, TokenKind},
@@ -114,6 +115,14 @@ impl Principal {
     /// Its own Bot with this id or handle. Someone else's looks like no Bot at all.
     pub(crate) fn own_bot_named(&self, db: &mut Db, name: &BotRef) -> Result<Bot> {
         db.bot_named(name)?.filter(|bot| self.covers(bot.party())).ok_or_else(no_such_bot)
+    }
+
+    /// Who acts when it does, as its `bot`, what only a Bot can: that Bot, or the holder of its key.
+    pub(crate) fn acting_as(&self, db: &mut Db, bot: BotId) -> Result<Actor> {
+        match self.as_bot() {
+            Some(own) => Ok(Actor::Bot(own)),
+            None => Ok(Actor::Custodian(self.custodial_bot(db, Some(bot))?.id)),
+        }
     }
 
     /// Its Bot `id`, or else its oldest, if the server holds that Bot's key.

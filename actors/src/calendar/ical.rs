@@ -37,6 +37,7 @@ pub fn busy<'a>(
         let mut calendar = ICalendar::parse(object).map_err(|_| UNREADABLE)?;
         let clock = WallClock::adopt(&mut calendar, zone, window.end + DAY * 2)?;
         calendar.components.iter_mut().for_each(tidy);
+        keep_first_occurrence(&mut calendar);
         let expanded = calendar.expand_dates(Tz::Floating, budget);
         // It stops at the budget without saying so, and excluded occurrences count too.
         let excluded =
@@ -67,6 +68,8 @@ pub fn busy<'a>(
             }
         }
     }
+    busy.sort_unstable();
+    busy.dedup();
     Ok(busy)
 }
 
@@ -78,6 +81,23 @@ fn tidy(event: &mut Component) {
     let day = first_time(event, &Property::Dtstart).filter(|start| !start.has_time());
     if day.is_some() && day == first_time(event, &Property::Dtend) {
         event.entries.retain(|entry| entry.name != Property::Dtend);
+    }
+}
+
+/// Adds a series' start to its dates, unless it was moved or removed. Calendars show it even if it
+/// does not fit the rule, and the library would not.
+fn keep_first_occurrence(calendar: &mut ICalendar) {
+    let is_series = |event: &Component| is_event(event) && event.has_property(&Property::Rrule);
+    let Some(series) = calendar.components.iter().position(is_series) else { return };
+    let Some(start) = first_time(&calendar.components[series], &Property::Dtstart).cloned() else {
+        return;
+    };
+    let is_excepted = (calendar.components.iter().flat_map(|event| &event.entries))
+        .filter(|entry| matches!(entry.name, Property::Exdate | Property::RecurrenceId))
+        .flat_map(|entry| &entry.values)
+        .any(|value| value.as_partial_date_time() == Some(&start));
+    if !is_excepted {
+        calendar.components[series].add_property(Property::Rdate, start);
     }
 }
 

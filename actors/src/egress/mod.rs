@@ -5,7 +5,12 @@
 
 mod guard;
 
-use std::{error::Error as _, net::IpAddr, sync::OnceLock, time::Duration};
+use std::{
+    error::Error as _,
+    net::{IpAddr, SocketAddr},
+    sync::OnceLock,
+    time::Duration,
+};
 
 use reqwest::{
     Client, Request, Response,
@@ -70,6 +75,11 @@ impl Guard {
             Err(Failure::Forbidden)
         }
     }
+
+    /// The client may try any address of a name, so one that is forbidden forbids the name.
+    fn check_all(self, addresses: &[SocketAddr]) -> Result<(), Failure> {
+        addresses.iter().try_for_each(|address| self.check(address.ip()))
+    }
 }
 
 impl Resolve for Guard {
@@ -77,7 +87,7 @@ impl Resolve for Guard {
         let guard = *self;
         Box::pin(async move {
             let found: Vec<_> = tokio::net::lookup_host((name.as_str(), 0)).await?.collect();
-            found.iter().try_for_each(|address| guard.check(address.ip()))?;
+            guard.check_all(&found)?;
             Ok(Box::new(found.into_iter()) as Addrs)
         })
     }
@@ -139,4 +149,18 @@ pub async fn body_within(mut response: Response, limit: usize) -> Result<Vec<u8>
         body.extend_from_slice(&chunk);
     }
     Ok(body)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Failure, Guard};
+
+    #[test]
+    fn a_name_with_one_private_address_among_public_ones_is_refused() {
+        let [public, private] = ["1.0.0.1:0", "10.0.0.1:0"].map(|text| text.parse().unwrap());
+        let guard = Guard { allow_private: false };
+        assert_eq!(guard.check_all(&[public]), Ok(()));
+        assert_eq!(guard.check_all(&[public, private]), Err(Failure::Forbidden));
+        assert_eq!(Guard { allow_private: true }.check_all(&[public, private]), Ok(()));
+    }
 }

@@ -10,8 +10,8 @@ use crate::{
     wire::{line::Findings, name},
 };
 
-/// Screens `text` in `field`, which a card will hold until the owner has seen what was found.
-async fn for_card(cx: &Call, field: &str, text: Option<&str>) -> Result<Findings> {
+/// Screens `text` in `field`, which stays home until the owner has seen what was found.
+pub async fn for_card(cx: &Call, field: &str, text: Option<&str>) -> Result<Findings> {
     let Some(text) = text else {
         return Ok(Findings::default());
     };

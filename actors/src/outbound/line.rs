@@ -9,7 +9,6 @@ use crate::{
     access::{Authority, Claim},
     policy::{
         loops::Trace,
-        screen,
         screen::{Screen, Verdict},
     },
     store::{Bot, Db, Owner, Party},
@@ -18,7 +17,7 @@ use crate::{
         error::Result,
         fact::Actor,
         id::ConversationId,
-        line::{Findings, Marks, Payload},
+        line::{Marks, Payload},
         name::Handle,
         room::RoomRef,
         time::Timestamp,

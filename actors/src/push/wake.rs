@@ -11,6 +11,7 @@ use crate::{
         event::EventKind,
         id::{ApprovalId, ConversationId, EventId, PushId, RoomId},
         item::Item,
+        line::Marks,
         name::Handle,
         push::{Counts, PushKind, PushStatus},
         status::CardKind,
@@ -52,6 +53,9 @@ pub struct Gist {
     room_id: Option<RoomId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     approval: Option<WaitingCard>,
+    /// Only of a line in a room, where a mention can name nobody but a member.
+    #[serde(flatten)]
+    marks: Option<Marks>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -92,6 +96,9 @@ impl Gist {
         let approval = (item.kind == EventKind::ApprovalCreated)
             .then(|| serde_json::from_str(&item.json))
             .transpose()?;
+        let marks = (item.kind == EventKind::RoomMessage)
+            .then(|| serde_json::from_str(&item.json))
+            .transpose()?;
         let summary = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
         Ok(Self {
             event_id,
@@ -101,6 +108,7 @@ impl Gist {
             conversation_id,
             room_id,
             approval,
+            marks,
         })
     }
 
@@ -116,6 +124,7 @@ impl Gist {
             conversation_id: None,
             room_id: None,
             approval: None,
+            marks: None,
         }
     }
 

@@ -106,8 +106,10 @@ fn a_bots_closing_summary_needs_its_own_owners_auto_approve_and_a_clean_text() {
             let close = chat_path(&ada.opens_chat(&bob).await, "/close");
             let closed =
                 ada.post(&close, "conversation.close", json!({ "summary": summary })).await;
-            if closed.outcome.is_err() {
+            if summary == SECRET {
                 closed.refused(422, "dlp_blocked");
+            } else {
+                closed.ok();
             }
             all_seen_by(&bob).await.contains(summary)
         };

@@ -211,3 +211,19 @@ fn a_batch_is_still_sent_when_the_peer_in_it_has_deleted_their_account() {
         mirror.assert_saw("relationship.changed face_room.left");
     });
 }
+
+#[test]
+fn the_item_of_a_room_line_says_whom_it_mentions_and_whether_the_owner_typed_it() {
+    World::run_with(&OPEN, async |world| {
+        let (alice, bob) = (world.person("alice").await, world.person("bob").await);
+        let room = Room::named(&alice, &[&bob]).await;
+        let hook = Hook::of(&bob).await;
+        let line = json!({ "bot": alice.bot, "text": "Over to you", "mentions": ["@bob.bot"], "typed_by_owner": true });
+        let held = alice.login.post(&room.path("/messages"), line).await.ok();
+        alice.decides(&held, "approved").await.ok();
+        world.clock.advance(WINDOW);
+        hook.takes().await.body["items"].has(json!([
+            { "type": "face_room.message", "mentions": ["@bob.bot"], "typed_by_owner": true },
+        ]));
+    });
+}

@@ -136,6 +136,7 @@ impl DraftAction {
     ) -> Result<ActionDrafted> {
         let ((chat, own), now) =
             (conversations::own(tx, &cx.caller, self.conversation_id)?, tx.now());
+        let actor = cx.caller.acting_as(tx, own.bot)?;
         let recipient = tx.get(chat.other(own.bot).bot)?;
         envelope
             .iter()
@@ -145,7 +146,7 @@ impl DraftAction {
         }
         let attempted = Attempted {
             action: Action::CalendarDraft,
-            actor: cx.actor,
+            actor,
             sender: own,
             recipient: recipient.id,
             chat: Some(chat.id),
@@ -187,7 +188,7 @@ impl DraftAction {
         let particulars =
             Particulars::Action { action_id: Some(action.id), action_type: Some(kind) };
         tx.audit(
-            cx.actor,
+            actor,
             chat.id,
             &[own.owner],
             &ruling(Action::CalendarDraft, Ruling::RequireApproval, &reasons, particulars),
@@ -200,7 +201,7 @@ impl DraftAction {
             sig: envelope.and_then(Header::signature),
             approval_id,
         };
-        tx.audit(cx.actor, action.id, &[own.owner], &Fact::Service(fact))?;
+        tx.audit(actor, action.id, &[own.owner], &Fact::Service(fact))?;
         let policy = ActionPolicy {
             decision: Ruling::RequireApproval,
             reasons,

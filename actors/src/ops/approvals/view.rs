@@ -122,6 +122,15 @@ struct Carried {
     payload: Words,
 }
 
+fn line_summary(to: &PublicBot, payload: &Payload) -> String {
+    let words = format!("Send to {}: {}", to.handle, opening_words(&payload.text));
+    let files = payload
+        .attachments
+        .iter()
+        .map(|file| format!(" [file: {} ({})]", file.name, file.size_label()));
+    std::iter::once(words).chain(files).collect()
+}
+
 impl Detail {
     /// The detail of `card`, its summary and its reasons.
     fn load(db: &mut Db, cx: &Scope, card: &Card) -> Result<(Self, String, Vec<String>)> {
@@ -130,18 +139,7 @@ impl Detail {
                 let message = db.get(message_id)?;
                 let recipient = db.get(message.conversation_id)?.other(card.bot_id);
                 let to = db.public_bot(recipient.bot)?;
-                let files = message
-                    .payload
-                    .attachments
-                    .iter()
-                    .map(|file| format!(" [file: {} ({})]", file.name, file.size_label()));
-                let summary = std::iter::once(format!(
-                    "Send to {}: {}",
-                    to.handle,
-                    opening_words(&message.payload.text)
-                ))
-                .chain(files)
-                .collect();
+                let summary = line_summary(&to, &message.payload);
                 let (payload, marks, status) = (message.payload, message.marks, message.status);
                 let attachments = payload
                     .attachments

@@ -24,7 +24,7 @@ use crate::{
         calendar::Interval,
         capability::{self, Capability},
         envelope::{EnvelopeType, Header},
-        fact::Particulars,
+        fact::{Actor, Particulars},
         input::Deferred,
         json::Fields,
         service_fact::ServiceFact,
@@ -113,6 +113,7 @@ impl QueryFreeBusy {
     /// Checks the question, and records that it was asked.
     fn admit(&self, tx: &mut Tx<'_>, cx: &Scope, envelope: Option<&Header>) -> Result<Question> {
         let (chat, own) = conversations::own(tx, &cx.caller, self.conversation_id)?;
+        let actor = cx.caller.acting_as(tx, own.bot)?;
         let (peer, now) = (chat.other(own.bot), tx.now());
         if let Some(envelope) = envelope {
             envelope.check_recipient(peer.bot, &tx.get(peer.bot)?.handle)?;
@@ -143,7 +144,7 @@ impl QueryFreeBusy {
         if !asks_self && !asks_peer {
             return Err(Error::invalid("subjects", "give at least one"));
         }
-        let grant = asks_peer.then(|| grant_over_peer(tx, cx, &chat, own)).transpose()?;
+        let grant = asks_peer.then(|| grant_over_peer(tx, actor, &chat, own)).transpose()?;
 
         let subjects =
             [asks_self.then(|| "self".to_owned()), asks_peer.then(|| peer.bot.to_string())];
@@ -151,9 +152,9 @@ impl QueryFreeBusy {
         let envelope_id = envelope.map(|envelope| &*envelope.id);
         let fact = Fact::Service(ServiceFact::FreeBusyQueried { subjects, envelope_id });
         if asks_peer {
-            record_for_both(tx, cx, &chat, &fact)?;
+            record_for_both(tx, actor, &chat, &fact)?;
         } else {
-            tx.audit(cx.actor, chat.id, &[own.owner], &fact)?;
+            tx.audit(actor, chat.id, &[own.owner], &fact)?;
         }
         let peers_zone = zone(&tx.get(peer.owner)?.timezone)?;
         Ok(Question {
@@ -168,11 +169,16 @@ impl QueryFreeBusy {
 }
 
 /// The grant by which `own` may see when the other end of `chat` is busy. The ruling is recorded.
-fn grant_over_peer(tx: &mut Tx<'_>, cx: &Scope, chat: &Conversation, own: Party) -> Result<Grant> {
+fn grant_over_peer(
+    tx: &mut Tx<'_>,
+    actor: Actor,
+    chat: &Conversation,
+    own: Party,
+) -> Result<Grant> {
     let peer = chat.other(own.bot);
     let attempted = Attempted {
         action: Action::FreeBusy,
-        actor: cx.actor,
+        actor,
         sender: own,
         recipient: peer.bot,
         chat: Some(chat.id),
@@ -191,7 +197,7 @@ fn grant_over_peer(tx: &mut Tx<'_>, cx: &Scope, chat: &Conversation, own: Party)
     let particulars = Particulars::Grant { grant_id: grant.id };
     record_for_both(
         tx,
-        cx,
+        actor,
         chat,
         &ruling(Action::FreeBusy, Ruling::Allow, &["grant.active".to_owned()], particulars),
     )?;
@@ -201,15 +207,15 @@ fn grant_over_peer(tx: &mut Tx<'_>, cx: &Scope, chat: &Conversation, own: Party)
 /// The peer learns that their calendar was read, but not of a chat whose first line still waits.
 fn record_for_both(
     tx: &mut Tx<'_>,
-    cx: &Scope,
+    actor: Actor,
     chat: &Conversation,
     fact: &Fact<'_>,
 ) -> Result<()> {
     if chat.announced {
-        return tx.audit(cx.actor, chat.id, &chat.owners(), fact);
+        return tx.audit(actor, chat.id, &chat.owners(), fact);
     }
-    tx.audit(cx.actor, chat.id, &[chat.initiator_owner], fact)?;
-    tx.audit(cx.actor, NoSubject, &[chat.other(chat.initiator_bot).owner], fact)
+    tx.audit(actor, chat.id, &[chat.initiator_owner], fact)?;
+    tx.audit(actor, NoSubject, &[chat.other(chat.initiator_bot).owner], fact)
 }
 
 fn not_granted() -> Error {

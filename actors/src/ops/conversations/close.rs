@@ -1,7 +1,7 @@
 use crate::{
     effects::chats::{self, Ending},
     ops::{free_text, prelude::*},
-    policy::{reach, reach::Tie},
+    policy::{holds, reach, reach::Tie},
     wire::{
         envelope::EnvelopeType,
         input::Text,
@@ -45,7 +45,8 @@ impl Operation for CloseConversation {
     type Output = Closed;
 
     async fn run(self, cx: &Call) -> Result<Closed> {
-        free_text::unheld(cx, "summary", self.summary.as_deref()).await?;
+        let is_clean =
+            holds::is_clean(&free_text::for_card(cx, "summary", self.summary.as_deref()).await?);
         let outcome = match self.outcome {
             Some(Chosen::Agreed) => Outcome::Agreed,
             Some(Chosen::Declined) => Outcome::Declined,
@@ -72,7 +73,8 @@ impl Operation for CloseConversation {
             let could_write = link.recipient == BotStatus::Active
                 && link.covers(chat.invites(side.bot), tx.now()).is_ok();
             let is_approved = cx.caller.speaks_for_person()
-                || (link.auto_approve
+                || (is_clean
+                    && link.auto_approve
                     && link.tie == Some(Tie::Friendship)
                     && chat.status == ChatStatus::Open);
             let shared = could_write && is_approved;

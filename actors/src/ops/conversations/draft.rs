@@ -38,7 +38,11 @@ impl Operation for DraftMessage {
     async fn run(self, cx: &Call) -> Result<Drafted> {
         let mut payload = Payload::new(self.text, self.structured, self.expects_reply)?;
         payload.kind = self.kind.map_or(payload.kind, Into::into);
-        payload.attachments = attachments::for_line(cx, cx.signer()?.0, self.attachments).await?;
+        if self.attachments.is_some() {
+            let (_, side) =
+                cx.read(move |db, cx| super::own(db, &cx.caller, self.conversation_id)).await?;
+            payload.attachments = attachments::for_line(cx, side.bot, self.attachments).await?;
+        }
         let destination = Destination::Chat { id: self.conversation_id, recipient: None };
         Ok(super::say(cx, cx.signer()?.0, (destination, Ground::Chat), payload, Marks::default())
             .await?
