@@ -102,16 +102,18 @@ impl Schemas {
 
     fn files(&mut self) -> Value {
         let bytes = json!({ "*/*": { "schema": { "type": "string", "format": "binary" } } });
+        let parameters = path_parameters(super::files::PATH, &mut Schema::default());
         json!({
-            "parameters": path_parameters(super::files::PATH, &mut Schema::default()),
             "put": {
                 "operationId": "put_file",
+                "parameters": parameters,
                 "description": "Takes a file's bytes at an `upload_url`, once, and answers as an upload does.",
                 "requestBody": { "content": bytes },
                 "responses": self.responses(201, &json!({ "application/json": {} })),
             },
             "get": {
                 "operationId": "get_file",
+                "parameters": parameters,
                 "description": "Gives a file's bytes at a `download_url`.",
                 "responses": self.responses(200, &bytes),
             },

@@ -15,10 +15,13 @@ use tokio::time::{Instant, timeout_at};
 /// How long a client may take to send or take a body, besides a second for each [`SLOWEST`] bytes of it.
 const PATIENCE: Duration = Duration::from_secs(30);
 const SLOWEST: usize = 32 * 1024;
+/// Shorter than others wait for a turn, so that stalled clients cannot make them fail.
+const LONGEST_STALL: Duration = Duration::from_mins(1);
 
 /// By when a client must move more of a body, of which it has `moved` so many bytes.
 pub(super) fn deadline(started: Instant, moved: usize) -> Instant {
-    started + PATIENCE + Duration::from_secs((moved / SLOWEST) as u64)
+    let earned = PATIENCE + Duration::from_secs((moved / SLOWEST) as u64);
+    (started + earned).min(Instant::now() + LONGEST_STALL)
 }
 
 /// A JSON body, parsed and as it was sent. A missing one is `null`.

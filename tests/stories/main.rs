@@ -9,6 +9,7 @@ mod calendar;
 mod commands;
 mod crashes;
 mod envelopes;
+mod files;
 mod first_message;
 mod flybot;
 mod friends;
