@@ -14,6 +14,7 @@ mod log;
 mod onboarding;
 mod restarts;
 mod retries;
+mod rollback;
 mod secrets;
 mod test_pushes;
 mod tools;

@@ -1,0 +1,39 @@
+//! A change that is rolled back leaves no push and no record.
+
+use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
+
+use super::scene::*;
+
+#[test]
+fn a_booking_whose_last_write_fails_is_neither_pushed_nor_audited() {
+    World::run_with(&OPEN, async |world| {
+        let (alice, bob) = (world.person("alice").await, world.person("bob").await);
+        let ada = world.signer(&alice, "ada").await;
+        ada.befriends(&alice, &bob).await;
+        let opening = json!({ "peer_bot_id": bob.bot, "intent": { "type": "schedule_meeting" } });
+        let chat = ada.post("/v1/conversations", "conversation.create", opening).await.ok();
+        let booking = json!({ "action_type": "calendar.book", "params": {
+            "start": "2027-01-06T10:00:00Z", "end": "2027-01-06T11:00:00Z",
+        }});
+        let path = format!("/v1/conversations/{}/actions", chat["conversation_id"].str());
+        let drafted = ada.post(&path, "action.draft", booking).await.ok();
+        let hook = Hook::of(&bob).await;
+
+        let file = world.data_dir().join("botsocial.db");
+        let mut db = SqliteConnection::establish(file.to_str().unwrap()).unwrap();
+        db.batch_execute(
+            "PRAGMA busy_timeout = 5000;
+             CREATE TRIGGER jam BEFORE UPDATE ON actions BEGIN SELECT RAISE(ABORT, 'jammed'); END",
+        )
+        .unwrap();
+        alice.decides(&drafted, "approved").await.refused(500, "internal_error");
+        assert_eq!(alice.audited("action.executed").await, json!([]));
+        assert_eq!(bob.login.get("/v1/calendar/entries").await.ok()["entries"], json!([]));
+
+        db.batch_execute("DROP TRIGGER jam").unwrap();
+        alice.decides(&drafted, "approved").await.ok();
+        world.clock.advance(WINDOW);
+        assert_eq!(hook.takes().await.body["counts"], json!({ "event.meeting_booked": 1 }));
+        assert_eq!(alice.audited("action.executed").await.list().len(), 1);
+    });
+}
