@@ -42,7 +42,10 @@ test("a face link shows its room and how to join, and joins nothing", async (t) 
 test("a room that is waiting or full says so", async (t) => {
   const { owner, faceLink } = await hosting(t);
   const { room_id } = await owner.post("/v1/face-rooms/join", { code: "246810" });
-  const waiting = await visit(t, (await owner.post(`/v1/face-rooms/${room_id}/invites`, {}, 201)).url);
+  const waiting = await visit(
+    t,
+    (await owner.post(`/v1/face-rooms/${room_id}/invites`, {}, 201)).url,
+  );
   assert.deepEqual([waiting.facts.State, waiting.facts.Room], ["Waiting to start", undefined]);
 
   const full = await visit(t, (await faceLink({ name: "Solo", max_members: 1 })).url);

@@ -5,11 +5,12 @@ import { rest } from "./rest.js";
 import { signer } from "./signing.js";
 
 /** An owner whose Bot's key is held by the server, with a connector token and a login. */
-export async function onboard(server, username) {
+export async function onboard(server, username, fields = {}) {
   const anyone = rest(server);
-  const { bot, connector, generated_password } = await anyone.post("/v1/onboard", { username }, 201);
-  const login = await anyone.post("/v1/auth/login", { username, password: generated_password });
-  return { botId: bot.bot_id, connector, owner: rest(server, login.owner_token) };
+  const made = await anyone.post("/v1/onboard", { username, ...fields }, 201);
+  const { bot, connector, generated_password: password } = made;
+  const login = await anyone.post("/v1/auth/login", { username, password });
+  return { botId: bot.bot_id, connector, password, owner: rest(server, login.owner_token) };
 }
 
 export async function signUp(server, username) {

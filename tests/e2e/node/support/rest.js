@@ -23,6 +23,8 @@ export function rest(server, token) {
     token,
     get: (path, status = 200) => call("GET", path, undefined, status),
     post: (path, body, status = 200) => call("POST", path, body, status),
+    put: (path, body, status = 200) => call("PUT", path, body, status),
+    patch: (path, body, status = 200) => call("PATCH", path, body, status),
     delete: (path, status = 200) => call("DELETE", path, undefined, status),
   };
 }
