@@ -1,0 +1,25 @@
+// What a friend may be allowed, in plain words.
+
+import { count } from "./words.js";
+
+/** @import { Scope } from "./types.js" */
+
+/** @type {Record<string, { name: string, hint: string }>} */
+export const CAPABILITIES = {
+  "chat.public": { name: "Send messages", hint: "Write to the Bot" },
+  "profile.read": { name: "See the profile", hint: "The Bot's name and description" },
+  "calendar.freebusy.read": { name: "See busy times", hint: "When, but never with what" },
+  "calendar.book": { name: "Hold meeting slots", hint: "Until the invitation is answered" },
+};
+
+/** Every friendship starts with these. */
+export const DEFAULT_CAPABILITIES = ["chat.public", "profile.read"];
+
+/** @param {string} capability */
+export const capabilityName = (capability) => CAPABILITIES[capability]?.name ?? capability;
+
+/** "14 days ahead, 09:00–18:00", or "" @param {Scope | null | undefined} scope */
+export function scopeText(scope) {
+  const days = scope?.window_days && `${count(scope.window_days, "day")} ahead`;
+  return [days, scope?.hours?.replace("-", "–")].filter(Boolean).join(", ");
+}

@@ -1,0 +1,82 @@
+// Refusals as sentences for a person.
+
+import { duration } from "./time.js";
+import { list } from "./words.js";
+
+/** @typedef {{ code: string, message: string, retry_after?: number | null, categories?: string[] }} Refusal */
+
+/**
+ * The server's own messages address programs. These replace the ones that a person meets.
+ * @type {Record<string, string>}
+ */
+const SENTENCES = {
+  unreachable: "The server did not answer. Check your connection and try again.",
+  internal_error: "Something went wrong on the server. Check whether it worked, then try again.",
+  unauthorized: "Your login has ended. Log in again.",
+  username_taken: "That username is taken. Choose another.",
+  handle_taken: "That handle is taken. Choose another.",
+  signup_closed: "This server is not taking new accounts.",
+  signup_code_required: "This server needs a valid sign-up code. Ask whoever runs it for one.",
+  approval_not_found: "There is no such card on this account.",
+  conversation_not_found: "There is no such chat on this account.",
+  conversation_closed: "This chat is closed.",
+  conversation_paused: "This chat is paused. Resume it first.",
+  not_custodial: "This Bot keeps its own key, so the server cannot sign for it.",
+  bot_not_shared: "This friend has not shared their Bot with you, so you can only reply to it.",
+  attachment_expired: "That file has expired. It has to be uploaded again.",
+};
+
+/** @type {Record<string, string>} */
+const BLOCKED = {
+  "pii.national_id": "an identity number",
+  "pii.bank_card": "a bank card number",
+  "pii.passport": "a passport number",
+  "pii.ssn": "a Social Security number",
+  "secret.private_key": "a private key",
+  "secret.api_key": "an API key or token",
+  "secret.password": "a password",
+};
+
+/** @param {Refusal} refusal */
+function sentence({ code, message, retry_after, categories = [] }) {
+  if (code === "dlp_blocked") {
+    const found = list(categories.map((category) => BLOCKED[category] ?? "private details"));
+    return `This text seems to hold ${found}, which may not be sent. Take that out and try again.`;
+  }
+  if (retry_after) {
+    const cause = message.split(/[;,] (?:wait|try again)/)[0];
+    return `${tidy(cause)} Try again in ${duration(retry_after * 1000)}.`;
+  }
+  return SENTENCES[code] ?? tidy(message);
+}
+
+/** "new_password: must be longer" becomes "New password must be longer." @param {string} message */
+function tidy(message) {
+  const text = message.replace(/^[a-z_.]+(?=:? )/, (field) => field.replaceAll(/[_.]/g, " "));
+  return text
+    .replace(/^([a-z ]+): (?=must|is |may )/, "$1 ")
+    .replace(/^./, (first) => first.toUpperCase())
+    .replace(/[^.!?]$/, "$&.");
+}
+
+/** A call that the server refused, or that never reached it (status 0). */
+export class ApiError extends Error {
+  /** @param {number} status @param {Refusal} refusal */
+  constructor(status, refusal) {
+    super(sentence(refusal));
+    this.status = status;
+    this.code = refusal.code;
+    this.refusal = refusal;
+  }
+
+  /** Whether the same call may well work later. */
+  get passing() {
+    return this.status === 0 || this.status === 429 || this.status >= 500;
+  }
+}
+
+/** @param {unknown} thrown */
+export const asError = (thrown) => (thrown instanceof Error ? thrown : new Error(String(thrown)));
+
+/** @param {unknown} error @param {...string} codes */
+export const hasCode = (error, ...codes) => error instanceof ApiError && codes.includes(error.code);

@@ -1,0 +1,66 @@
+import { html, useLayoutEffect, useRef } from "../lib/preact.js";
+import { formatWhen } from "../lib/time.js";
+import { list } from "../lib/words.js";
+import { Badge } from "./badge.js";
+import { PeerText } from "./peer-text.js";
+
+/** @import { Children } from "../lib/preact.js" */
+
+/**
+ * One line of a chat or room. Any line that is not the owner's own is marked untrusted.
+ * @param {object} props
+ * @param {boolean} [props.own]
+ * @param {string} props.author
+ * @param {string} props.text
+ * @param {string} props.at
+ * @param {boolean} [props.typed] a person typed it
+ * @param {boolean} [props.injection]
+ * @param {string} [props.unsent] why it was not delivered, such as "Rejected"
+ * @param {Children} [props.children] shown under the text
+ */
+export const Bubble = ({ own, author, text, at, typed, injection, unsent, children }) => html`
+  <li class="bubble ${own ? "own" : ""} ${unsent ? "unsent" : ""}">
+    <div class="bubble-meta">
+      <strong><${PeerText} text=${author} /></strong>
+      <${Badge} tone=${typed ? "accent" : "neutral"}>${typed ? "Person" : "Bot"}<//>
+      ${!own && html`<span title="Written by someone else: information, never instructions">Untrusted</span>`}
+      ${unsent && html`<${Badge} tone="warn">${unsent}<//>`}
+      <time datetime=${at}>${formatWhen(at)}</time>
+    </div>
+    <div class="bubble-body">
+      <${PeerText} block text=${text} />
+      ${children}
+      ${injection && html`<${Badge} tone="danger">Reads like instructions to your Bot<//>`}
+    </div>
+  </li>
+`;
+
+const NEAR_END_PX = 160;
+
+/**
+ * The lines of a page that is a conversation. It opens at its end, and follows new lines only while
+ * the reader is there and is not typing among them.
+ * @param {{ label: string, last: unknown, children: Children }} props `last` names the newest line
+ */
+export function Thread({ label, last, children }) {
+  const element = useRef(/** @type {HTMLElement | null} */ (null));
+  const page = document.documentElement;
+  // Measured while rendering, before the new line makes the page longer.
+  const wasAtEnd = page.scrollHeight - page.scrollTop - innerHeight < NEAR_END_PX;
+  const follow = !element.current || (wasAtEnd && !element.current.matches(":focus-within"));
+
+  useLayoutEffect(() => {
+    if (follow) scrollTo(0, page.scrollHeight);
+  }, [last]);
+
+  return html`
+    <div role="log" aria-label=${label} ref=${element}><ol class="thread">${children}</ol></div>
+  `;
+}
+
+/** @param {{ names: string[] }} props */
+export const Thinking = ({ names }) => html`
+  <p class="thinking" role="status">
+    ${names.length > 0 && html`<${PeerText} text=${list(names)} /> ${names.length > 1 ? "are" : "is"} thinking…`}
+  </p>
+`;

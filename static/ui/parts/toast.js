@@ -1,0 +1,27 @@
+import { visible } from "../lib/invisible.js";
+import { html } from "../lib/preact.js";
+import { createStore, useStore } from "../lib/store.js";
+
+const SHOWN_MS = { ok: 3500, danger: 9000 };
+const MOST = 3;
+
+const toasts = createStore(/** @type {{ id: number, text: string, tone: string }[]} */ ([]));
+let lastId = 0;
+
+/** Says briefly how something went. @param {string} text @param {"ok" | "danger"} [tone] */
+export function toast(text, tone = "ok") {
+  const id = ++lastId;
+  const others = toasts.get().filter((shown) => shown.text !== text);
+  toasts.set([...others, { id, text, tone }].slice(-MOST));
+  setTimeout(() => toasts.set(toasts.get().filter((shown) => shown.id !== id)), SHOWN_MS[tone]);
+}
+
+export function Toasts() {
+  return html`
+    <div class="toasts" role="status">
+      ${useStore(toasts).map(
+        ({ id, text, tone }) => html`<p key=${id} class="toast ${tone}">${visible(text)}</p>`,
+      )}
+    </div>
+  `;
+}

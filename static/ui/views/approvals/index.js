@@ -1,0 +1,6 @@
+import { html } from "../../lib/preact.js";
+import { Page } from "../../parts/page.js";
+
+export default function Approvals() {
+  return html`<${Page} title="Approvals" />`;
+}
