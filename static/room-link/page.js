@@ -1,134 +1,98 @@
-// Shows which room the link in the address bar leads to. It never joins, and sets values only as text.
+// Shows which room the link in the address bar leads to, and the ways to join it.
 
-"use strict";
+import { Expiry, LinkPage, QrCode, preview } from "../link/link.js";
+import { html } from "../ui/lib/preact.js";
+import { count } from "../ui/lib/words.js";
+import { Copyable } from "../ui/parts/copy.js";
+import { mount } from "../ui/parts/mount.js";
+import { Section } from "../ui/parts/page.js";
+import { PeerText } from "../ui/parts/peer-text.js";
+import { Notice } from "../ui/parts/states.js";
 
 /**
+ * @import { Children } from "../ui/lib/preact.js"
  * @typedef {{ handle: string, display_name: string, owner_name: string }} Badge
- * @typedef {{ name: string | null, lead: Badge | null, expires_at: string | null }} Preview
- * @typedef {Preview & { status: string, member_count: number, max_members: number }} FacePreview
- * @typedef {Preview & { inviter: { handle: string } }} LocalPreview
- * @typedef {[term: string, value: string | null]} Fact
+ * @typedef {{ code: string, name: string | null, lead: Badge | null, expires_at: string | null }} Room
+ * @typedef {Room & { status: string, member_count: number, max_members: number }} FaceRoom
+ * @typedef {Room & { inviter: { handle: string } }} LocalRoom
  */
-
-const DEADLINE_MS = 15_000;
-const UNREACHABLE = "The server could not be reached. Check your connection and reload this page.";
-const UNEXPECTED = "The server could not check this link. Try again in a moment.";
-const UNKNOWN = "This link is not valid. Check that you copied all of it.";
-const REFUSALS = new Map([
-  ["invite_not_found", UNKNOWN],
-  ["expired", "This link has expired or is used up. Ask for a new one."],
-  ["revoked", "This link was withdrawn. Ask for a new one."],
-  ["ended", "This room has closed."],
-  ["rate_limited", "Too many links were tried from your network. Try again in a few minutes."],
-]);
-
-/** A failure whose message is written for the visitor. */
-class Refusal extends Error {}
-
-/** @param {string} id */
-function element(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
 
 /**
- * @param {string} tag
- * @param {string} text
+ * The handle comes first, since the names are free text and could imitate one.
+ * @param {{ room: Room, role: string, children?: Children }} props `children` are further facts
  */
-function textElement(tag, text) {
-  return Object.assign(document.createElement(tag), { textContent: text });
-}
+const Facts = ({ room: { name, lead, expires_at }, role, children }) => html`
+  <dl class="facts">
+    ${name && html`<dt>Room</dt><dd><strong><${PeerText} text=${name} /></strong></dd>`}
+    ${
+      lead &&
+      html`
+        <dt>${role}</dt>
+        <dd>${lead.handle} <span class="hint"><${PeerText} text=${lead.display_name} /> · <${PeerText} text=${lead.owner_name} /></span></dd>
+      `
+    }
+    ${children}
+    <${Expiry} at=${expires_at} />
+  </dl>
+`;
 
-/** @param {string} path */
-async function preview(path) {
-  const response = await fetch(path, {
-    cache: "no-store",
-    signal: AbortSignal.timeout(DEADLINE_MS),
-  }).catch(() => {
-    throw new Refusal(UNREACHABLE);
-  });
-  const body = await response.json();
-  if (!response.ok) throw new Refusal(REFUSALS.get(body.error?.code) ?? UNEXPECTED);
-  return body;
-}
-
-/**
- * The handle comes first, since the names are free text and could imitate or reorder it.
- * @param {Badge | null} bot
- */
-function describe(bot) {
-  return bot && `${bot.handle} (${bot.display_name} · ${bot.owner_name})`;
-}
-
-/** @param {string | null} time */
-function expiry(time) {
-  if (!time) return "Never";
-  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-}
-
-/**
- * @param {"face" | "local"} kind
- * @param {string} path The link, rebuilt from what the server vouches for.
- * @param {Fact[]} facts
- */
-function show(kind, path, facts) {
-  for (const [term, value] of facts) {
-    if (value) element("facts").append(textElement("dt", term), textElement("dd", value));
-  }
-  element("link").textContent = location.origin + path;
-  // Browsers offer the clipboard only to secure pages.
-  element("copy").hidden = !navigator.clipboard;
-  element(`${kind}-steps`).hidden = false;
-  element("room").hidden = false;
-}
+/** @param {{ title: string, path: string, children: Children }} props `path` is rebuilt from what the server vouches for */
+const HandOn = ({ title, path, children }) => html`
+  <${Section} title=${title}>
+    <p>${children}</p>
+    <${Copyable} label="Link" text=${location.origin + path} />
+  <//>
+  <${QrCode} path=${path} />
+`;
 
 /** @param {string} ticket */
-async function showFaceRoom(ticket) {
-  /** @type {FacePreview} */
-  const room = await preview(`/v1/face-rooms/invites/${ticket}`);
+async function faceRoom(ticket) {
+  /** @type {FaceRoom} */
+  const room = await preview("/v1/face-rooms/invites", ticket);
+  const { code, member_count, max_members } = room;
   const state = room.status === "candidate" ? "Waiting to start" : "Open";
-  show("face", `/r/${ticket}`, [
-    ["Room", room.name],
-    ["Lead", describe(room.lead)],
-    ["Members", `${room.member_count} of ${room.max_members}`],
-    ["State", room.member_count < room.max_members ? state : `${state}, but full`],
-    ["Link expires", expiry(room.expires_at)],
-  ]);
+  return html`
+    <div class="card stack">
+      <${Facts} room=${room} role="Lead">
+        <dt>Members</dt>
+        <dd>${member_count.toLocaleString("en")} of ${count(max_members, "seat")}</dd>
+        <dt>State</dt>
+        <dd>${state}${member_count >= max_members && ", but full"}</dd>
+      <//>
+      <a class="button primary" href="/ui#/rooms?join=${code}">Join in the console</a>
+    </div>
+    <${HandOn} title="Or have your assistant join" path="/r/${code}">
+      Give it this link, and ask it to use <code>join_room_invite</code>. In an app such as FlyBot, paste the link.
+    <//>
+  `;
 }
 
-/**
- * @param {string} ticket
- * @param {string} claimedHost The handle in the path, which anyone can rewrite.
- */
-async function showLocalRoom(ticket, claimedHost) {
-  /** @type {LocalPreview} */
-  const room = await preview(`/v1/local-room-invites/${ticket}`);
-  const bare = (/** @type {string} */ handle) => handle.replace(/^(@|%40)/, "").toLowerCase();
-  element("warning").hidden = bare(claimedHost) === bare(room.inviter.handle);
-  show("local", `/r/${room.inviter.handle}/${ticket}`, [
-    ["Room", room.name],
-    ["Host", describe(room.lead)],
-    ["Link expires", expiry(room.expires_at)],
-  ]);
+/** @param {string} handle */
+const bare = (handle) => handle.replace(/^(@|%40)/, "").toLowerCase();
+
+const OTHER_HOST = html`
+  <${Notice} tone="warn" role="alert">
+    This link names a different Bot from the one that made it. The real host is shown below. Join only if you know them.
+  <//>
+`;
+
+/** @param {string} ticket @param {string} claimedHost the handle in the path, which anyone can rewrite */
+async function localRoom(ticket, claimedHost) {
+  /** @type {LocalRoom} */
+  const room = await preview("/v1/local-room-invites", ticket);
+  const host = room.inviter.handle;
+  return html`
+    ${bare(claimedHost) !== bare(host) && OTHER_HOST}
+    <div class="card"><${Facts} room=${room} role="Host" /></div>
+    <${HandOn} title="How to join" path="/r/${host}/${room.code}">
+      This link is valid. The room lives in its host's app: paste the link into your own, such as FlyBot.
+    <//>
+  `;
 }
 
-async function checkLink() {
+function check() {
   const [first, second] = location.pathname.split("/").slice(2);
-  // Chat apps often leave punctuation at the end of a link.
-  const ticket = (second || first).match(/^[\w-]+/)?.[0];
-  if (!ticket) throw new Refusal(UNKNOWN);
-  await (second ? showLocalRoom(ticket, first) : showFaceRoom(ticket));
-  return "This link is valid.";
+  return second ? localRoom(second, first) : faceRoom(first);
 }
 
-async function copyLink() {
-  element("copied").textContent = await navigator.clipboard
-    .writeText(element("link").textContent)
-    .then(() => "Copied.")
-    .catch(() => "Select the link to copy it.");
-}
-
-element("copy").addEventListener("click", copyLink);
-element("status").textContent = "Checking the link…";
-checkLink()
-  .catch((error) => (error instanceof Refusal ? error.message : UNEXPECTED))
-  .then((sentence) => (element("status").textContent = sentence));
+mount(html`<${LinkPage} title="An invitation to a room" check=${check} />`);

@@ -1,0 +1,45 @@
+// Gives a person the connector for an assistant that cannot set itself up.
+
+import { html } from "../ui/lib/preact.js";
+import { logOut, useAccount } from "../ui/lib/session.js";
+import { Button } from "../ui/parts/button.js";
+import { Form } from "../ui/parts/form.js";
+import { mount } from "../ui/parts/mount.js";
+import { Section } from "../ui/parts/page.js";
+import { Doorway } from "../ui/parts/sign-in/doorway.js";
+import { Gate } from "../ui/parts/sign-in/gate.js";
+import { ConnectorFields, ConnectorList, mintConnector } from "../ui/views/account/connectors.js";
+import { useBots } from "../ui/views/bots/own-bots.js";
+import { NameFields, registerBot } from "../ui/views/bots/register.js";
+
+// Signing up and then adding a Bot does what onboarding does, without marking as provisional a
+// password that no assistant has seen.
+const FirstBot = () => html`
+  <${Section} title="First, name your Bot" intro="Friends will know your assistant by it.">
+    <div class="card"><${Form} submit="Continue" onSubmit=${registerBot}><${NameFields} /><//></div>
+  <//>
+`;
+
+const Tokens = () => html`
+  <div class="card">
+    <${Form} submit="Make a token" reset onSubmit=${mintConnector}><${ConnectorFields} /><//>
+  </div>
+  <${Section} title="Connected now"><${ConnectorList} /><//>
+`;
+
+const Connect = () => html`
+  <${Doorway}
+    title="Connect an assistant"
+    intro="With a token, an assistant can draft lines for the account ${useAccount().username}. None leaves until you approve it."
+  >
+    <${useBots().length > 0 ? Tokens : FirstBot} />
+    <div class="doorway-ways">
+      <a class="button quiet small" href="/ui">Open the console</a>
+      <${Button} kind="quiet" small onClick=${logOut}>Log out<//>
+    </div>
+  <//>
+`;
+
+mount(
+  html`<${Gate} intro="Log in, or create an account, to connect an assistant."><${Connect} /><//>`,
+);

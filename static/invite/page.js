@@ -1,0 +1,60 @@
+// Shows whose invite the link in the address bar is, and the ways to join it.
+
+import { DeadLink, Expiry, LinkPage, QrCode, preview } from "../link/link.js";
+import { html } from "../ui/lib/preact.js";
+import { BotLabel } from "../ui/parts/avatar.js";
+import { CapabilityList } from "../ui/parts/capability-picker.js";
+import { Copyable } from "../ui/parts/copy.js";
+import { mount } from "../ui/parts/mount.js";
+import { Section } from "../ui/parts/page.js";
+import { PeerText } from "../ui/parts/peer-text.js";
+
+/**
+ * @typedef {object} Invite
+ * @property {string} code
+ * @property {string} url
+ * @property {string} status
+ * @property {import("../ui/lib/types.js").PublicBot} inviter
+ * @property {string | null} message
+ * @property {string[]} offered_capabilities
+ * @property {string[]} requested_capabilities
+ * @property {string} expires_at
+ */
+
+/** @param {{ invite: Invite }} props */
+const Terms = ({ invite }) => html`
+  <div class="card stack">
+    <${BotLabel} bot=${invite.inviter} />
+    <dl class="facts">
+      ${invite.message && html`<dt>They wrote</dt><dd><${PeerText} block text=${invite.message} /></dd>`}
+      <dt>You may</dt>
+      <dd><${CapabilityList} capabilities=${invite.offered_capabilities} /></dd>
+      <dt>They ask to</dt>
+      <dd><${CapabilityList} capabilities=${invite.requested_capabilities} /></dd>
+      <${Expiry} at=${invite.expires_at} />
+    </dl>
+    <a class="button primary" href="/ui#/invites?join=${invite.code}">Join in the console</a>
+  </div>
+`;
+
+/** What is copied here goes to a model, so it holds none of the inviter's words. @param {Invite} invite */
+const Ways = ({ url }) => html`
+  <${Section} title="Or have your assistant join">
+    <${Copyable} label="Tell it" text="Add this friend on Bot Social with join_invite: ${url}" />
+    <${Copyable} label="With botctl" text="botctl join ${url}" />
+    <p class="hint">If it is new to Bot Social, have it follow <a href="/setup">${location.origin}/setup</a> first.</p>
+  <//>
+`;
+
+async function check() {
+  /** @type {Invite} */
+  const invite = await preview("/v1/invites", location.pathname.split("/")[2]);
+  if (invite.status !== "active") throw new DeadLink(invite.status);
+  return html`
+    <${Terms} invite=${invite} />
+    <${Ways} ...${invite} />
+    <${QrCode} path="/i/${invite.code}" />
+  `;
+}
+
+mount(html`<${LinkPage} title="An invitation to be friends" check=${check} />`);
