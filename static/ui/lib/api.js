@@ -8,13 +8,14 @@ const TIMEOUT_MS = 60_000;
  * @template T
  * @param {string} method
  * @param {string} path
- * @param {{ body?: object, bearer?: string | null }} [options] `bearer` replaces the login's token
+ * @param {{ body?: object, bearer?: string | null, timeoutMs?: number }} [options] `bearer` replaces the login's token
  * @returns {Promise<T>}
  */
-export async function request(method, path, { body, bearer = token.get() } = {}) {
+export async function request(method, path, options = {}) {
+  const { body, bearer = token.get(), timeoutMs = TIMEOUT_MS } = options;
   const headers = new Headers(body && { "content-type": "application/json" });
   if (bearer) headers.set("authorization", `Bearer ${bearer}`);
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = AbortSignal.timeout(timeoutMs);
 
   let response, answer;
   try {

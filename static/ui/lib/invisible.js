@@ -47,13 +47,19 @@ export function findInvisible(text) {
   });
 }
 
-/** The text with symbols for its invisible characters, for where only a string fits. @param {string} text */
-export function visible(text) {
+/** @param {string} text @param {(symbol: string) => string} replacement */
+function replaceInvisible(text, replacement) {
   let shown = "";
   let at = 0;
   for (const { start, end, symbol } of findInvisible(text)) {
-    shown += text.slice(at, start) + symbol;
+    shown += text.slice(at, start) + replacement(symbol);
     at = end;
   }
   return shown + text.slice(at);
 }
+
+/** @param {string} text */
+export const withoutInvisible = (text) => replaceInvisible(text, () => "");
+
+/** The text with symbols for its invisible characters, for where only a string fits. @param {string} text */
+export const visible = (text) => replaceInvisible(text, (symbol) => symbol);

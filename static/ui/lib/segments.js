@@ -17,7 +17,7 @@ export function segments(text, highlights) {
   const cuts = new Set([0, text.length, ...invisibles.flatMap(({ start, end }) => [start, end])]);
   for (const cut of highlights.flatMap(({ start, end }) => [start, end])) {
     const splitsSymbol = invisibles.some(({ start, end }) => start < cut && cut < end);
-    if (cut < text.length && !splitsSymbol) cuts.add(cut);
+    if (cut > 0 && cut < text.length && !splitsSymbol) cuts.add(cut);
   }
 
   const sorted = [...cuts].sort((a, b) => a - b);

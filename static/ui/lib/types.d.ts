@@ -27,6 +27,7 @@ export interface OwnBot extends Look {
   keys: {
     kid: string;
     public_key: string;
+    in_custody: boolean;
     status: "active" | "revoked";
     created_at: string;
     expires_at: string | null;
@@ -62,7 +63,6 @@ export interface Relationship {
   peer: PublicBot;
   my_bot_id: string;
   message: string | null;
-  untrusted_content?: { message?: string | null };
   requested_capabilities: string[];
   offered_capabilities: string[];
   created_at: string;
@@ -153,16 +153,17 @@ export interface Action {
   action_type: "calendar.book" | "calendar.accept_invite";
   params: { start?: string; end?: string; title?: string | null; booking_id?: string };
   status: "pending_approval" | "executed" | "failed" | "rejected" | "expired" | "cancelled";
-  justification?: string | null;
-  actor_bot?: string;
-  result?: { start?: string; end?: string; error?: string } | null;
+}
+
+export interface ChatRow extends Chat {
+  last_line: Line | null;
 }
 
 export interface Transcript extends Chat {
   room_id: string | null;
   summary: string | null;
   messages: Line[];
-  actions: Action[];
+  actions: (Action & { actor_bot: string; result: { start?: string; end?: string } | null })[];
   next_before: number | null;
 }
 
@@ -187,17 +188,27 @@ interface CardBase {
 
 export interface MessageCard extends CardBase {
   kind: "outbound_message";
-  message: { message_id: string; to: PublicBot; payload: Payload; typed_by_owner?: boolean };
+  message: { to: PublicBot; payload: Payload; typed_by_owner?: boolean; shares_intent: boolean };
 }
 
 export interface RoomCard extends CardBase {
   kind: "face_room_message";
-  face_room: { room_id: string; message_id: string; payload: Payload; typed_by_owner?: boolean };
+  face_room: {
+    room_id: string;
+    room_name: string | null;
+    member_count: number;
+    payload: Payload;
+    typed_by_owner?: boolean;
+  };
 }
 
 export interface ActionCard extends CardBase {
   kind: "action";
-  action: Action;
+  action: Action & {
+    to: PublicBot;
+    justification: string | null;
+    meeting?: Action["params"] | null;
+  };
 }
 
 export interface FriendCard extends CardBase {

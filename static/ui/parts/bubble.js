@@ -39,7 +39,7 @@ const NEAR_END_PX = 160;
 
 /**
  * The lines of a page that is a conversation. It opens at its end, and follows new lines only while
- * the reader is there and is not typing among them.
+ * the reader is there and is not typing in a card.
  * @param {{ label: string, last: unknown, children: Children }} props `last` names the newest line
  */
 export function Thread({ label, last, children }) {
@@ -47,7 +47,9 @@ export function Thread({ label, last, children }) {
   const page = document.documentElement;
   // Measured while rendering, before the new line makes the page longer.
   const wasAtEnd = page.scrollHeight - page.scrollTop - innerHeight < NEAR_END_PX;
-  const follow = !element.current || (wasAtEnd && !element.current.matches(":focus-within"));
+  const follow =
+    !element.current ||
+    (wasAtEnd && !document.querySelector(".approval :is(input, textarea):focus"));
 
   useLayoutEffect(() => {
     if (follow) scrollTo(0, page.scrollHeight);

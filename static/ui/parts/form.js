@@ -9,7 +9,7 @@ import { ErrorNotice } from "./states.js";
  * What a form held when it was sent.
  * @param {HTMLFormElement} form
  */
-function valuesOf(form) {
+export function valuesOf(form) {
   const data = new FormData(form);
   /** @param {string} name */
   const raw = (name) => String(data.get(name) ?? "");

@@ -1,8 +1,8 @@
 // The signed-in console: navigation around the view that the hash names.
 
 import { useLoad } from "../lib/data.js";
-import { shortcut } from "../lib/keys.js";
-import { html, useEffect, useErrorBoundary, useLayoutEffect, useRef } from "../lib/preact.js";
+import { useShortcuts } from "../lib/keys.js";
+import { html, useErrorBoundary, useLayoutEffect, useRef } from "../lib/preact.js";
 import { match, navigate, place } from "../lib/router.js";
 import { useStore } from "../lib/store.js";
 import { offline } from "../lib/stream.js";
@@ -37,9 +37,9 @@ function Outlet({ route, ...props }) {
   return view ? html`<${view.default} ...${props} />` : html`<${Loading} />`;
 }
 
-/** @param {KeyboardEvent} event */
-function searchOnSlash(event) {
-  if (shortcut(event) !== "/") return;
+/** @param {string} key @param {KeyboardEvent} event */
+function searchOnSlash(key, event) {
+  if (key !== "/") return;
   event.preventDefault();
   navigate("#/search");
 }
@@ -52,13 +52,10 @@ export function Frame({ routes }) {
 
   useLayoutEffect(() => {
     scrollTo(0, 0);
-    main.current?.focus({ preventScroll: true });
+    if (!main.current?.matches(":focus-within")) main.current?.focus({ preventScroll: true });
   }, [path]);
 
-  useEffect(() => {
-    addEventListener("keydown", searchOnSlash);
-    return () => removeEventListener("keydown", searchOnSlash);
-  }, []);
+  useShortcuts(searchOnSlash);
 
   return html`
     <${TodoContext.Provider} value=${useTodoSource()}>

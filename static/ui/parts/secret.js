@@ -13,6 +13,7 @@ import { Dialog } from "./dialog.js";
  * @typedef {object} Secret
  * @property {string} title
  * @property {string} note what it is for, and where to keep it
+ * @property {import("../lib/preact.js").Children} [figure] such as a QR code
  * @property {{ label: string, text: string }[]} items
  * @property {string} filename
  */
@@ -48,10 +49,11 @@ export function SecretDialog() {
   }, [secret]);
 
   if (!secret) return null;
-  const { title, note, items, filename } = secret;
+  const { title, note, figure, items, filename } = secret;
   return html`
     <${Dialog} title=${title}>
       <p>${visible(note)} <strong>You will not see this again.</strong></p>
+      ${figure}
       ${items.map((item) => html`<${Copyable} ...${item} />`)}
       <div class="row end">
         <${Button} icon="download" onClick=${() => download(filename, fileText(items))}>Download<//>

@@ -1,0 +1,98 @@
+// The owner's unfinished work on each card. It lives outside the components, so an edit survives
+// reloads and a visit to another page, and no way of approving can pass it over.
+
+import { api } from "../../lib/api.js";
+import { asError } from "../../lib/errors.js";
+import { createStore } from "../../lib/store.js";
+import { token } from "../../lib/token.js";
+import { url } from "../../lib/url.js";
+import { findingsOf, isPaused } from "./findings.js";
+import { kindOf } from "./kinds/index.js";
+
+/** @import { Card } from "../../lib/types.js" */
+
+/**
+ * @typedef {object} Desk
+ * @property {import("./kinds/index.js").Fields} [fields] while the editor is open
+ * @property {string} [note] while the note is open
+ * @property {boolean} [busy]
+ * @property {string} [done] what was done, once the owner has decided
+ * @property {Error} [error]
+ */
+
+/** @type {Map<string, ReturnType<typeof createStore<Desk>>>} */
+const desks = new Map();
+token.watch(() => desks.clear());
+
+/** @param {Card} card */
+export function deskOf({ approval_id }) {
+  const desk = desks.get(approval_id) ?? createStore(/** @type {Desk} */ ({}));
+  desks.set(approval_id, desk);
+  return desk;
+}
+
+/** @param {Card} card @param {Desk} changes */
+export const update = (card, changes) => deskOf(card).set({ ...deskOf(card).get(), ...changes });
+
+/** @param {Card} card */
+export function isEdited(card) {
+  const { fields = {} } = deskOf(card).get();
+  return Object.entries(fields).some(
+    ([name, value]) => value !== kindOf(card).editor?.drafted[name],
+  );
+}
+
+/** Whether taking the card away would lose an edit, or news of a decision. @param {Card} card */
+export function holdsWork(card) {
+  const { busy, error } = deskOf(card).get();
+  return Boolean(busy || error) || isEdited(card);
+}
+
+/** Whether a card may be decided together with others: a line with nothing to look into. @param {Card} card */
+export function isClean(card) {
+  const { line } = kindOf(card);
+  return Boolean(line) && findingsOf(card, line).length === 0 && !isPaused(card) && !isEdited(card);
+}
+
+/** @type {Record<string, string>} */
+const FAILURES = {
+  calendar_conflict: "That time is already taken. The card is still waiting for you.",
+  meeting_in_past: "That time has passed, so nothing was booked. The card is settled.",
+  invite_not_found: "That invitation no longer exists. The card is settled.",
+  invite_expired: "That invitation has lapsed. The card is settled.",
+};
+
+/** @param {Card} card @param {boolean} approve */
+function decision(card, approve) {
+  const { fields, note } = deskOf(card).get();
+  const note_to_bot = note?.trim() || undefined;
+  if (!approve) return { decision: "rejected", note_to_bot };
+  if (!fields || !isEdited(card)) return { decision: "approved", note_to_bot };
+  return { decision: "approved_with_edits", note_to_bot, ...kindOf(card).editor?.request(fields) };
+}
+
+/**
+ * Sends the decision with the edit and note as they stand. A failure stays on the card's desk.
+ * @param {Card} card
+ * @param {boolean} approve
+ * @returns {Promise<string | undefined>} what was done, if it was
+ */
+export async function decide(card, approve) {
+  const { busy, done: doneBefore } = deskOf(card).get();
+  if (busy || doneBefore) return undefined;
+  update(card, { busy: true });
+  try {
+    /** @type {{ status: string, reason?: string }} */
+    const { status, reason = "" } = await api.post(
+      url`/v1/approvals/${card.approval_id}/decision`,
+      decision(card, approve),
+    );
+    if (status === "failed") throw new Error(FAILURES[reason] ?? "That could not be done.");
+    const done = approve ? kindOf(card).approved : "Rejected";
+    deskOf(card).set({ done });
+    return done;
+  } catch (thrown) {
+    update(card, { busy: false, error: asError(thrown) });
+    return undefined;
+  }
+}

@@ -1,0 +1,88 @@
+import { capabilityName, scopeText } from "../../../lib/capabilities.js";
+import { html } from "../../../lib/preact.js";
+import { count } from "../../../lib/words.js";
+import { Field } from "../../../parts/form.js";
+import { highlightsOf } from "../findings.js";
+import { bind, botParty, facts, prose } from "./pieces.js";
+
+/** @import { GrantCard } from "../../../lib/types.js" */
+/** @import { Editor, Kind } from "./index.js" */
+
+// The server's terms where a request names none.
+const DEFAULT_DAYS = 90;
+const DEFAULT_SCOPE = { window_days: 14, hours: "09:00-18:00" };
+
+/** @param {GrantCard["grant_request"]} request */
+const scopeOf = ({ capability, scope }) =>
+  capability === "calendar.freebusy.read"
+    ? {
+        window_days: scope.window_days ?? DEFAULT_SCOPE.window_days,
+        hours: scope.hours ?? DEFAULT_SCOPE.hours,
+      }
+    : null;
+
+/** @param {string} typed */
+function wholeDays(typed) {
+  if (!/^0*[1-9]\d*$/.test(typed)) throw new Error("Days must be a whole number, from 1 up.");
+  return Number(typed);
+}
+
+/** @param {GrantCard["grant_request"]} request @returns {Editor} */
+function termsEditor(request) {
+  const scope = scopeOf(request);
+  const [from = "", until = ""] =
+    scope?.hours.split("-").map((time) => time.padStart(5, "0")) ?? [];
+  return {
+    drafted: { days: String(DEFAULT_DAYS), ahead: String(scope?.window_days ?? ""), from, until },
+    inputs: (fields, set) => html`
+      <p class="label">${capabilityName(request.capability)}</p>
+      <div class="columns">
+        <${Field} label="For how many days" type="number" min="1" ...${bind("days", fields, set)} />
+        ${
+          scope &&
+          html`
+          <${Field} label="How many days ahead" type="number" min="1" ...${bind("ahead", fields, set)} />
+          <${Field} label="Each day from" type="time" ...${bind("from", fields, set)} />
+          <${Field} label="Until" type="time" ...${bind("until", fields, set)} />
+        `
+        }
+      </div>
+    `,
+    request: (fields) => ({
+      edited_params: {
+        expires_in_days: wholeDays(fields.days),
+        scope: scope && {
+          window_days: wholeDays(fields.ahead),
+          hours: `${fields.from}-${fields.until}`,
+        },
+      },
+    }),
+  };
+}
+
+/** Its asker's owner sees it first, and then the owner who is asked. @param {GrantCard} card @returns {Kind} */
+export function grant(card) {
+  const request = card.grant_request;
+  const fromPeer = request.from.bot_id !== card.bot_id;
+  return {
+    ...(fromPeer
+      ? botParty("Give access to", request.from)
+      : botParty("Ask for access from", request.to)),
+    approved: fromPeer ? "Access given" : "Request sent",
+    fromPeer,
+    body: facts({
+      [fromPeer ? "They ask to" : "You ask to"]: capabilityName(request.capability),
+      Within: scopeText(scopeOf(request)),
+      For: fromPeer && count(DEFAULT_DAYS, "day"),
+    }),
+    extras:
+      request.reason &&
+      facts({
+        [fromPeer ? "Their reason (untrusted)" : "Reason"]: prose(
+          request.reason,
+          highlightsOf(card),
+        ),
+      }),
+    editor: fromPeer ? termsEditor(request) : undefined,
+  };
+}

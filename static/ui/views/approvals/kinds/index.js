@@ -1,0 +1,50 @@
+// All that differs between the kinds of card. The rest of the view treats them alike.
+
+import { action } from "./action.js";
+import { friendship, invite } from "./friendship.js";
+import { grant } from "./grant.js";
+import { message, roomLine } from "./line.js";
+
+/** @import { Children } from "../../../lib/preact.js" */
+/** @import { Card, Payload } from "../../../lib/types.js" */
+
+/** @typedef {Record<string, string>} Fields what an editor's inputs hold */
+
+/**
+ * @typedef {object} Editor
+ * @property {Fields} drafted
+ * @property {(fields: Fields, set: (changed: Fields) => void) => Children} inputs
+ * @property {(fields: Fields) => object} request the members that it adds to the decision
+ */
+
+/**
+ * @typedef {object} Kind
+ * @property {string} title such as "Message to"
+ * @property {string} subject the other party, as a string
+ * @property {Children} party the other party, drawn
+ * @property {string} approved what has happened once it is approved
+ * @property {Children} body what the editor replaces
+ * @property {Children} [extras] what also leaves, edited or not
+ * @property {Payload} [line]
+ * @property {boolean} [typed] the owner typed it
+ * @property {boolean} [fromPeer] a friend's Bot raised it, and gets the note
+ * @property {Editor} [editor]
+ */
+
+/** @param {Card} card @returns {Kind} */
+export function kindOf(card) {
+  switch (card.kind) {
+    case "outbound_message":
+      return message(card);
+    case "face_room_message":
+      return roomLine(card);
+    case "action":
+      return action(card);
+    case "relationship_request":
+      return friendship(card);
+    case "invite":
+      return invite(card);
+    case "grant_request":
+      return grant(card);
+  }
+}

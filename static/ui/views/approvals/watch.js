@@ -1,0 +1,70 @@
+// Where a card is on the screen, and whether it has been there long enough to be meant.
+
+import { useEffect, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
+
+/** @typedef {{ current: HTMLElement | null }} ElementRef */
+
+/** Longer than a double tap, and than it takes to notice that the page has changed. */
+const SETTLE_MS = 450;
+
+/** A page that is scrolled to its end slides when its length changes. */
+function isAtEnd() {
+  const { scrollTop, scrollHeight } = document.documentElement;
+  return scrollTop > 0 && scrollHeight - scrollTop - innerHeight < 2;
+}
+
+/** True for a moment after mounting, and after each call of `restart`. */
+export function useSettling() {
+  const [round, setRound] = useState(1);
+  const [settled, setSettled] = useState(0);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(round), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [round]);
+  return { settling: settled !== round, restart: () => setRound((now) => now + 1) };
+}
+
+/**
+ * True for a moment after the element appears or the page moves it. A tap or key in that moment was
+ * meant for whatever was there before.
+ * @param {ElementRef} element
+ */
+export function useJustMoved(element) {
+  const { settling, restart } = useSettling();
+  const lastTop = useRef(0);
+
+  function measure() {
+    const top = Math.round((element.current?.getBoundingClientRect().top ?? 0) + scrollY);
+    if (Math.abs(top - lastTop.current) > 1) restart();
+    lastTop.current = top;
+  }
+
+  useLayoutEffect(measure);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => {
+      measure();
+      if (isAtEnd()) restart();
+    });
+    observer.observe(element.current?.closest(".page") ?? document.body);
+    return () => observer.disconnect();
+  }, []);
+
+  return settling;
+}
+
+/** @param {ElementRef} element @param {string} [rootMargin] */
+export function useOnScreen(element, rootMargin) {
+  const [state, setState] = useState({ now: false, ever: false });
+  useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => {
+        const now = entries[entries.length - 1].isIntersecting;
+        setState(({ ever }) => ({ now, ever: ever || now }));
+      },
+      { rootMargin },
+    );
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  return state;
+}
