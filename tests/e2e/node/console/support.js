@@ -1,19 +1,37 @@
 // The rig of the browser tests.
 
+import assert from "node:assert/strict";
 import { startServer } from "../support/server.js";
 import { openPage } from "./support/browser.js";
+import { screenshot } from "./support/checks.js";
 import { person } from "./support/scene.js";
 
 export { DESKTOP, PHONE, SCREENS } from "./support/browser.js";
 export * from "./support/checks.js";
+export * from "./support/controls.js";
 export { PASSWORD, befriend, draft, draftInRoom, room, say, sayInRoom } from "./support/scene.js";
 
-/** A server that lasts as long as the test `t`, with ways to put people and pages on it. */
+/**
+ * A server that lasts as long as the test `t`, with ways to put people and pages on it. The test
+ * fails at its end if a page had a fault.
+ */
 export async function stage(t, serverOptions = ["--profile", "loadtest"]) {
+  const visits = [];
+  // Hooks run in this order, and one that throws skips the rest.
+  t.after(async () => {
+    for (const [index, { page }] of visits.entries()) {
+      if (t.error && !page.isClosed()) await screenshot(page, `failed-${index}`);
+      await page.context().close();
+    }
+  });
   const server = await startServer(t, serverOptions);
-  return {
-    server,
-    person: (username, fields) => person(server, username, fields),
-    open: (path, options) => openPage(t, server, path, options),
-  };
+  t.after(() => assert.deepEqual(visits.flatMap(({ faults }) => faults), []));
+
+  async function open(path, options) {
+    const visit = await openPage(server, path, options);
+    visits.push(visit);
+    return visit.page;
+  }
+
+  return { server, open, person: (username, fields) => person(server, username, fields) };
 }

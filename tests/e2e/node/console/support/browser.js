@@ -25,10 +25,10 @@ function findChromium() {
 }
 
 /**
- * Opens `path` in a fresh profile, signed in if `as` is a person. When the test `t` ends, it fails
- * if any page of that profile threw, logged an error, broke its policy or asked another origin.
+ * Opens `path` in a fresh profile, signed in if `as` is a person. `faults` grows whenever a page of
+ * that profile throws, logs an error, breaks its policy or asks another origin.
  */
-export async function openPage(t, server, path, options = {}) {
+export async function openPage(server, path, options = {}) {
   const { as, screen = DESKTOP, colorScheme = "light", timezoneId = "UTC" } = options;
   launched ??= chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
   const localStorage = as ? [{ name: TOKEN_KEY, value: as.owner.token }] : [];
@@ -46,13 +46,9 @@ export async function openPage(t, server, path, options = {}) {
   });
   context.setDefaultTimeout(PATIENCE_MS);
   const faults = await watch(context, server.url);
-  t.after(async () => {
-    await context.close();
-    assert.deepEqual(faults, []);
-  });
   const page = await context.newPage();
   await page.goto(path);
-  return page;
+  return { page, faults };
 }
 
 async function watch(context, origin) {

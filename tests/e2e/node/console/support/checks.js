@@ -10,7 +10,7 @@ export const HOSTILE_NAME = "<img src=x id=hostile>\u001b[31m\u202eEve";
 /** The same for a line or a note, with a script, a link and a word wider than any screen. */
 export const HOSTILE_TEXT =
   `<script id=hostile>alert(1)</script><a id=hostile href="javascript:alert(2)">tap</a> ` +
-  `\u001b[2J\u202eevil ${"w".repeat(200)}`;
+  `\u001b[2J\u202eevil ${"w".repeat(160)}`;
 
 /** Waits for `locator` to be on screen, and fails if it never is. */
 export const see = (locator) => locator.first().waitFor();
