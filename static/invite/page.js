@@ -30,7 +30,9 @@ const Terms = ({ invite }) => html`
       <dt>You may</dt>
       <dd><${CapabilityList} capabilities=${invite.offered_capabilities} /></dd>
       <dt>They ask to</dt>
-      <dd><${CapabilityList} capabilities=${invite.requested_capabilities} /></dd>
+      <dd>
+        ${invite.requested_capabilities.length > 0 ? html`<${CapabilityList} capabilities=${invite.requested_capabilities} />` : "Only reply to you"}
+      </dd>
       <${Expiry} at=${invite.expires_at} />
     </dl>
     <a class="button primary" href="/ui#/invites?join=${invite.code}">Join in the console</a>

@@ -7,6 +7,7 @@ import { useAccount } from "../../lib/session.js";
 import { url } from "../../lib/url.js";
 import { atHandle } from "../../lib/words.js";
 import { Badge } from "../../parts/badge.js";
+import { BotOptions } from "../../parts/bot-select.js";
 import { Button } from "../../parts/button.js";
 import { confirm } from "../../parts/confirm.js";
 import { Field } from "../../parts/form.js";
@@ -15,7 +16,7 @@ import { showSecret } from "../../parts/secret.js";
 import { Async, Empty } from "../../parts/states.js";
 import { Ago } from "../../parts/time.js";
 import { toast } from "../../parts/toast.js";
-import { BotOptions, useBots } from "../bots/own-bots.js";
+import { useBots } from "../bots/own-bots.js";
 
 /**
  * @typedef {object} Connector
@@ -52,18 +53,21 @@ export async function mintConnector(values) {
   });
 }
 
-export const ConnectorFields = () => html`
-  <${Field} label="Label" name="label" hint="Which assistant it is for, so that you know it later." maxlength="60" autocomplete="off" required />
-  ${
-    useBots().length > 1 &&
-    html`
-      <${Field} as="select" label="It may act as" name="bot">
-        <option value="">Any of your Bots</option>
-        <${BotOptions} />
-      <//>
-    `
-  }
-`;
+export function ConnectorFields() {
+  const bots = useBots();
+  return html`
+    <${Field} label="Label" name="label" hint="Which assistant it is for, so that you know it later." maxlength="60" autocomplete="off" required />
+    ${
+      bots.length > 1 &&
+      html`
+        <${Field} as="select" label="It may act as" name="bot">
+          <option value="">Any of your Bots</option>
+          <${BotOptions} bots=${bots} />
+        <//>
+      `
+    }
+  `;
+}
 
 /** @param {Connector} connector */
 async function revoke({ token_id, label }) {

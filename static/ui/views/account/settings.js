@@ -4,11 +4,12 @@ import { api } from "../../lib/api.js";
 import { html, useMemo } from "../../lib/preact.js";
 import { useAccount } from "../../lib/session.js";
 import { browserZone } from "../../lib/time.js";
+import { BotOptions } from "../../parts/bot-select.js";
 import { Check, Field, Form } from "../../parts/form.js";
 import { Section } from "../../parts/page.js";
 import { VERBATIM } from "../../parts/sign-in/fields.js";
 import { toast } from "../../parts/toast.js";
-import { BotOptions } from "../bots/own-bots.js";
+import { useBots } from "../bots/own-bots.js";
 
 /** @import { Children } from "../../lib/preact.js" */
 /** @import { Values } from "../../parts/form.js" */
@@ -82,7 +83,7 @@ export function Approving() {
           value="console"
           defaultChecked=${decisions === "console"}
           label="Only here"
-          hint="Safer: your assistant can draft, reject and stop, but never approve or grant."
+          hint="Safer: your assistant can draft, reject and stop, but never approve or grant. An app with real buttons, such as FlyBot, still can."
         />
       </fieldset>
       <fieldset>
@@ -119,7 +120,7 @@ export function Reminders() {
     >
       <${Field} as="select" label="Bot to tell" name="bot">
         <option value="">None</option>
-        <${BotOptions} chosen=${notify_bot_id} />
+        <${BotOptions} bots=${useBots()} chosen=${notify_bot_id} />
       <//>
       <div class="columns">
         <${Field} label="Quiet from" name="quiet_start" type="time" defaultValue=${quiet_start ?? ""} />

@@ -2,6 +2,7 @@ import { html, useState } from "../../lib/preact.js";
 import { dayKey, formatDate, formatTime } from "../../lib/time.js";
 import { ByDay } from "../../parts/by-day.js";
 import { Field } from "../../parts/form.js";
+import { Icon } from "../../parts/icon.js";
 import { Section } from "../../parts/page.js";
 import { PeerText } from "../../parts/peer-text.js";
 import { Empty } from "../../parts/states.js";
@@ -24,6 +25,7 @@ function Row({ record, names }) {
             <${PeerText} text=${sentence(record, names)} />
             <span class="hint"><${PeerText} text=${names.place(record)} /></span>
           </span>
+          <${Icon} name="next" />
         </summary>
         ${open && html`<pre><${PeerText} text=${JSON.stringify(record, null, 2)} /></pre>`}
       </details>

@@ -8,7 +8,6 @@ import { Badge } from "../../parts/badge.js";
 import { Button } from "../../parts/button.js";
 import { confirm } from "../../parts/confirm.js";
 import { PeerText } from "../../parts/peer-text.js";
-import { Notice } from "../../parts/states.js";
 import { toast } from "../../parts/toast.js";
 import { showBotToken } from "./token.js";
 
@@ -37,9 +36,10 @@ async function resume(bot) {
   if (!sure) return;
   /** @type {{ bot_token: string }} */
   const { bot_token } = await api.post(url`/v1/bots/${bot.id}/resume`);
-  // A Bot in custody writes through a connector, which the stop left alone.
-  if (bot.custodial) toast(`${atHandle(bot.handle)} is running again`);
-  else showBotToken(bot.handle, bot_token);
+  // A Bot with no key of its own writes through a connector, which the stop left alone.
+  const signs = bot.keys.some((key) => key.status === "active" && !key.in_custody);
+  if (signs) showBotToken(bot.handle, bot_token);
+  else toast(`${atHandle(bot.handle)} is running again`);
 }
 
 /** @param {OwnBot["draft_budget"]} budget */
@@ -74,7 +74,6 @@ export function BotCard({ bot, linked }) {
         }
         ${linked && html`<a class="button" href=${url`#/bots/${bot.id}`}>Settings</a>`}
       </div>
-      ${stopped && html`<${Notice} tone="danger">This Bot can send nothing until you resume it.<//>`}
     </article>
   `;
 }

@@ -37,7 +37,7 @@ async function revoke(bot, { kid }) {
 /** @param {OwnBot} bot @param {Key} key */
 function keyAction(bot, key) {
   if (!isLive(key)) return html`<${Badge}>${key.status === "revoked" ? "Revoked" : "Ended"}<//>`;
-  if (key.in_custody) return html`<${Badge} tone="accent">Server's<//>`;
+  if (key.in_custody) return html`<${Badge} tone="accent">Kept here<//>`;
   return html`<${Button} small kind="danger" onClick=${() => revoke(bot, key)}>Revoke<//>`;
 }
 

@@ -1,13 +1,7 @@
-import { html } from "../../lib/preact.js";
 import { useAccount } from "../../lib/session.js";
-import { atHandle } from "../../lib/words.js";
 
-/** The owner's Bots, without those that were removed from a home. */
-export const useBots = () => useAccount().bots.filter(({ status }) => status !== "revoked");
-
-/** The options of a select whose value is a Bot's id. @param {{ chosen?: string | null }} props */
-export const BotOptions = ({ chosen }) =>
-  useBots().map(
-    ({ id, handle }) =>
-      html`<option key=${id} value=${id} defaultSelected=${id === chosen}>${atHandle(handle)}</option>`,
-  );
+/** The owner's Bots, running or stopped, with their ids also under the name that a friend's has. */
+export const useBots = () =>
+  useAccount()
+    .bots.filter(({ status }) => status !== "revoked")
+    .map((bot) => ({ ...bot, bot_id: bot.id }));

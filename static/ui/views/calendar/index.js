@@ -40,7 +40,7 @@ export default function Calendar({ query }) {
   return html`
     <${Page}
       title="Calendar"
-      intro="A friend whom you allow learns when you are busy, and never with what. Times are in ${timezone}."
+      intro="A friend whom you allow learns when you are busy, and never with what. Times are in ${timezone.replaceAll("_", " ")}."
       actions=${html`<${AddEntry} />`}
     >
       <${Section} title=${past ? "Before today" : "From today"} actions=${other}>

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { rest } from "../support/rest.js";
-import { PASSWORD, PHONE, gone, see, stage } from "./support.js";
-import { answer, copyable, fill, inspectBoth, press, saveLines } from "./support/moves.js";
+import { PASSWORD, PHONE, answer, fill, gone, press, see, stage } from "./support.js";
+import { copyable, inspectBoth, saveLines } from "./support/moves.js";
 
 test("an account is set up, secured, exported and deleted", async (t) => {
   const { server, person, open } = await stage(t);
@@ -34,7 +34,7 @@ test("an account is set up, secured, exported and deleted", async (t) => {
   await page.getByLabel("Time zone").selectOption("America/New_York");
   await page.getByLabel("Only here").check();
   await page.getByLabel("Auto-approve lines in rooms").check();
-  await page.getByLabel("Bot to tell").selectOption({ label: "@ann.bot" });
+  await page.getByLabel("Bot to tell").selectOption(ann.botId);
   await press(section("Reminders"), "Save");
   await see(page.getByText("Give both ends of the quiet hours"));
   await fill(page, { "Quiet until": "07:30" });
@@ -56,7 +56,7 @@ test("an account is set up, secured, exported and deleted", async (t) => {
   assert.equal(await page.getByLabel("Bot to tell").inputValue(), ann.botId);
 
   await press(page, "New token");
-  await dialog.getByLabel("It may act as").selectOption({ label: "@ann.work" });
+  await dialog.getByLabel("It may act as").selectOption(bot_id);
   await answer(page, "Make a token", { Label: "Work laptop" });
   assert.equal(await copyable(page, "Name"), "bot-social-ann.work");
   await answer(page, "I have saved it");

@@ -6,13 +6,14 @@ import {
   assertPlain,
   befriend,
   gone,
+  press,
   room,
   say,
   sayInRoom,
   see,
   stage,
 } from "./support.js";
-import { inspectBoth, press, saveLines } from "./support/moves.js";
+import { inspectBoth, saveLines } from "./support/moves.js";
 
 /** Every action that the server can record. */
 async function actions() {

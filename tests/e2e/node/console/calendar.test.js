@@ -6,13 +6,16 @@ import {
   HOSTILE_NAME,
   HOSTILE_TEXT,
   PHONE,
+  answer,
   assertPlain,
   befriend,
+  fill,
   gone,
+  press,
   see,
   stage,
 } from "./support.js";
-import { answer, fill, inspectBoth, press } from "./support/moves.js";
+import { inspectBoth } from "./support/moves.js";
 import { neighbour } from "./support/neighbour.js";
 
 const YEAR = new Date().getFullYear() + 1;

@@ -8,12 +8,15 @@ import {
   HOSTILE_NAME,
   HOSTILE_TEXT,
   PASSWORD,
+  answer,
   assertPlain,
   clipboard,
+  fill,
+  press,
   see,
   stage,
 } from "./support.js";
-import { answer, copyable, fill, inspectBoth, press } from "./support/moves.js";
+import { copyable, inspectBoth } from "./support/moves.js";
 
 /** A page for opening links, which records its calls to the API. */
 async function visitor(open, options) {

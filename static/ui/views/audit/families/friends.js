@@ -1,7 +1,8 @@
 import { capabilityName } from "../../../lib/capabilities.js";
 
 /** @param {import("../types.js").Data} data */
-const permission = ({ capability }) => (capability ? `“${capabilityName(capability)}”` : "access");
+const permission = ({ capability }) =>
+  capability ? `the permission “${capabilityName(capability)}”` : "access";
 
 /** @type {import("../types.js").Family} */
 export const friends = {

@@ -1,25 +1,9 @@
-// Things that a person does on many screens.
+// Taking things away from a page: copied text, files and pictures.
 
 import { readFile } from "node:fs/promises";
 import { DESKTOP, PHONE } from "./browser.js";
-import { gone, inspect } from "./checks.js";
-
-export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
-
-/** Fills fields by their exact labels. */
-export async function fill(scope, fields) {
-  for (const [label, value] of Object.entries(fields)) {
-    await scope.getByLabel(label, { exact: true }).fill(value);
-  }
-}
-
-/** Fills in the open dialog, presses its button `name` and waits for that to go. */
-export async function answer(page, name, fields = {}) {
-  const dialog = page.getByRole("dialog");
-  await fill(dialog, fields);
-  await press(dialog, name);
-  await gone(dialog.getByRole("button", { name, exact: true }));
-}
+import { inspect } from "./checks.js";
+import { press } from "./controls.js";
 
 /** The text that is offered for copying under `label`. */
 export const copyable = (page, label) =>
