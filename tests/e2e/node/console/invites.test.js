@@ -21,10 +21,12 @@ import {
 test("an owner makes, shares and revokes an invite", async (t) => {
   const { person, open } = await stage(t);
   const [ann, bob] = await Promise.all([person("ann"), person("bob")]);
+  const second = await ann.owner.post("/v1/bots", { handle: "ann.club", custodial: true }, 201);
   const page = await open("/ui#/invites", { as: ann, screen: PHONE });
   await see(page.getByText("No invites yet"));
 
   await press(page, "New invite");
+  await page.getByLabel("Bot to share").selectOption(second.bot_id);
   await page.getByText("Calendar access and consent").click();
   await page.getByRole("group", { name: "They may" }).getByLabel("See busy times").check();
   await inspect(page, "invites-new");
@@ -36,6 +38,7 @@ test("an owner makes, shares and revokes an invite", async (t) => {
   await page.getByAltText("QR code").evaluate((image) => image.decode());
   await press(page.getByRole("dialog"), "Copy");
   const [invite] = (await ann.owner.get("/v1/invites")).invites;
+  assert.equal(invite.bot.bot_id, second.bot_id);
   assert.equal(await clipboard(page), invite.url);
   assert.equal(await page.getByAltText("QR code").getAttribute("src"), `/qr/i/${invite.code}`);
   assert.ok(invite.offered_capabilities.includes("calendar.freebusy.read"));
