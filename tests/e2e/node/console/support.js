@@ -25,7 +25,12 @@ export async function stage(t, serverOptions = ["--profile", "loadtest"]) {
     }
   });
   const server = await startServer(t, serverOptions);
-  t.after(() => assert.deepEqual(visits.flatMap(({ faults }) => faults), []));
+  t.after(() =>
+    assert.deepEqual(
+      visits.flatMap(({ faults }) => faults),
+      [],
+    ),
+  );
 
   async function open(path, options) {
     const visit = await openPage(server, path, options);
