@@ -1,4 +1,4 @@
-import { announceChange } from "./changes.js";
+import { changes } from "./changes.js";
 import { ApiError } from "./errors.js";
 import { setToken, token } from "./token.js";
 
@@ -25,7 +25,7 @@ export async function request(method, path, options = {}) {
     throw new ApiError(0, { code: "unreachable", message: "" });
   } finally {
     // Even a refused write can change things: it may cancel a card that has gone stale.
-    if (method !== "GET") announceChange();
+    if (method !== "GET") changes.announce();
   }
   if (response.ok) return answer;
 

@@ -5,22 +5,27 @@ import { createStore } from "./store.js";
 const GATHER_MS = 30;
 const REST_MS = 400;
 
-const revision = createStore(0);
-let scheduled = false;
-let restsUntil = 0;
+/** A lone announcement is passed on almost at once, and a flood a few times a second. */
+function createSignal() {
+  const revision = createStore(0);
+  let scheduled = false;
+  let restsUntil = 0;
 
-export const onChange = revision.watch;
+  function passOn() {
+    scheduled = false;
+    restsUntil = performance.now() + REST_MS;
+    revision.set(revision.get() + 1);
+  }
 
-/** A lone change is passed on almost at once; a busy room's are passed on a few times a second. */
-export function announceChange() {
-  if (scheduled) return;
-  scheduled = true;
-  setTimeout(
-    () => {
-      scheduled = false;
-      restsUntil = performance.now() + REST_MS;
-      revision.set(revision.get() + 1);
-    },
-    Math.max(GATHER_MS, restsUntil - performance.now()),
-  );
+  function announce() {
+    if (!scheduled) setTimeout(passOn, Math.max(GATHER_MS, restsUntil - performance.now()));
+    scheduled = true;
+  }
+
+  return { announce, watch: revision.watch };
 }
+
+export const changes = createSignal();
+
+/** A busy room's lines come all the time, and change nothing but its log. */
+export const roomLines = createSignal();

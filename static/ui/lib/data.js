@@ -1,7 +1,7 @@
 // Hooks that load from the server and stay current.
 
 import { api } from "./api.js";
-import { onChange } from "./changes.js";
+import { changes, roomLines } from "./changes.js";
 import { ApiError, asError } from "./errors.js";
 import { useEffect, useMemo } from "./preact.js";
 import { createStore, useStore } from "./store.js";
@@ -13,8 +13,9 @@ import { withQuery } from "./url.js";
  */
 
 /**
- * `pollMs` is for what no event announces; `live: false` ignores changes.
- * @typedef {{ pollMs?: number, live?: boolean }} Options
+ * `pollMs` is for what no event announces; `live: false` ignores changes. Others' lines in a room
+ * reload only what `showsRoomLines`.
+ * @typedef {{ pollMs?: number, live?: boolean, showsRoomLines?: boolean }} Options
  */
 
 /**
@@ -55,14 +56,19 @@ function createResource(load) {
  * @param {Options} [options]
  * @returns {Loaded<T>}
  */
-export function useLoad(key, load, { pollMs, live = true } = {}) {
+export function useLoad(key, load, { pollMs, live = true, showsRoomLines } = {}) {
   const { state, reload } = useMemo(() => createResource(load), [key]);
 
   useEffect(() => {
     if (key === null) return;
     reload();
-    return live ? onChange(reload) : undefined;
+    return live ? changes.watch(reload) : undefined;
   }, [reload, live]);
+
+  useEffect(() => {
+    if (key === null || !live || !showsRoomLines) return;
+    return roomLines.watch(reload);
+  }, [reload, live, showsRoomLines]);
 
   useEffect(() => {
     if (key === null || !pollMs) return;

@@ -18,16 +18,16 @@ const PATTERN = new RegExp(
 );
 
 const TAG_BASE = 0xe0000;
-const CONTROL_PICTURES = 0x2400;
+/** @type {Record<string, string>} */
+const NAMES = { "\u001b": "ESC", "\r": "CR" };
 
 /** @param {string} character */
 const codeOf = (character) => character.codePointAt(0) ?? 0;
 
 /** @param {string} character */
 function symbolFor(character) {
-  const code = codeOf(character);
-  if (code < 0x20) return String.fromCodePoint(CONTROL_PICTURES + code);
-  return `⟨U+${code.toString(16).toUpperCase().padStart(4, "0")}⟩`;
+  const code = codeOf(character).toString(16).toUpperCase().padStart(4, "0");
+  return `⟨${NAMES[character] ?? `U+${code}`}⟩`;
 }
 
 /** @param {string} tags */

@@ -1,7 +1,7 @@
 // Follows the server's events while the tab is visible. EventSource cannot send a bearer header.
 
 import { createParser } from "../../vendor/eventsource-parser.js";
-import { announceChange } from "./changes.js";
+import { changes, roomLines } from "./changes.js";
 import { createStore } from "./store.js";
 import { setToken, token } from "./token.js";
 
@@ -30,7 +30,9 @@ async function read(bearer, stopped, onOpen) {
     if (response.status === 401 && bearer === token.get()) return setToken(null);
     if (!response.ok || !response.body) return;
     onOpen();
-    const parser = createParser({ onEvent: announceChange });
+    const parser = createParser({
+      onEvent: ({ event }) => (event === "face_room.message" ? roomLines : changes).announce(),
+    });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       clearTimeout(watchdog);
@@ -52,7 +54,7 @@ async function stayConnected(bearer, stopped) {
       failures = 0;
       offline.set(false);
       // Events only prompt a reload, so one reload makes up for all that were missed.
-      announceChange();
+      changes.announce();
     });
     if (stopped.aborted) return;
     if (failures > 0) offline.set(true);

@@ -156,7 +156,7 @@ export interface Action {
 }
 
 export interface ChatRow extends Chat {
-  last_line: Line | null;
+  last_line?: Line;
 }
 
 export interface Transcript extends Chat {

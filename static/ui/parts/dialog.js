@@ -1,3 +1,4 @@
+import { holdCards } from "../lib/hold.js";
 import { visible } from "../lib/invisible.js";
 import { html, useId, useLayoutEffect, useRef } from "../lib/preact.js";
 
@@ -18,6 +19,7 @@ export function Dialog({ title, onClose, children }) {
     dialog?.showModal();
     return () => {
       dialog?.close();
+      holdCards();
       if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
     };
   }, []);

@@ -31,7 +31,7 @@ const Broken = () => html`
 
 /** @param {{ route: Route } & ViewProps} props */
 function Outlet({ route, ...props }) {
-  const [crash] = useErrorBoundary(reportError);
+  const [crash] = useErrorBoundary((thrown) => reportError(thrown));
   const { data: view, error } = useLoad(route.path, route.load, { live: false });
   if (crash || error) return html`<${Broken} />`;
   return view ? html`<${view.default} ...${props} />` : html`<${Loading} />`;

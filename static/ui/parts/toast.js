@@ -11,7 +11,8 @@ let lastId = 0;
 /** Says briefly how something went. @param {string} text @param {"ok" | "danger"} [tone] */
 export function toast(text, tone = "ok") {
   const id = ++lastId;
-  const others = toasts.get().filter((shown) => shown.text !== text);
+  // Good news is replaced by the next, so that working through a queue does not cover the page.
+  const others = toasts.get().filter((shown) => shown.tone === "danger" && shown.text !== text);
   toasts.set([...others, { id, text, tone }].slice(-MOST));
   setTimeout(() => toasts.set(toasts.get().filter((shown) => shown.id !== id)), SHOWN_MS[tone]);
 }

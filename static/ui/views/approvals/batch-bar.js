@@ -1,6 +1,7 @@
 import { useAction } from "../../lib/action.js";
+import { holdCards } from "../../lib/hold.js";
 import { useShortcuts } from "../../lib/keys.js";
-import { html } from "../../lib/preact.js";
+import { html, useLayoutEffect } from "../../lib/preact.js";
 import { count } from "../../lib/words.js";
 import { Button } from "../../parts/button.js";
 import { toast } from "../../parts/toast.js";
@@ -43,6 +44,8 @@ export function BatchBar({ cards, onSelectSeen, onClear, onDecided }) {
     onDecided(await decideAll(cards, approve)),
   );
   const held = useSettling().settling || busy;
+  // When the bar goes, it uncovers the buttons of a card.
+  useLayoutEffect(() => holdCards, []);
 
   useShortcuts((key, { shiftKey }) => {
     if (key === "escape") onClear();
@@ -54,7 +57,7 @@ export function BatchBar({ cards, onSelectSeen, onClear, onDecided }) {
     <div class="batch-bar row between" role="group" aria-label="Selected cards">
       <div class="row tight">
         <${Button} kind="quiet" icon="close" aria-label="Clear the selection" small onClick=${onClear} />
-        <${Button} kind="quiet" small aria-keyshortcuts="Shift+X" onClick=${onSelectSeen}>All seen<//>
+        <${Button} kind="quiet" small aria-keyshortcuts="Shift+X" onClick=${onSelectSeen}>Add all seen<//>
       </div>
       <div class="row">
         <${Button} small busy=${held} onClick=${() => run(false)}>Reject ${cards.length}<//>

@@ -1,3 +1,4 @@
+import { holdCards } from "../../lib/hold.js";
 import { visible } from "../../lib/invisible.js";
 import { shortcut } from "../../lib/keys.js";
 import { html, useEffect, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
@@ -56,6 +57,7 @@ export function ApprovalCard({ card, inline, gone, selection, onSeen, onDecided,
     const done = await decide(card, approve);
     if (!done) return;
     toast(done);
+    holdCards();
     focusNext(element.current);
     onDecided?.();
   }
@@ -100,7 +102,7 @@ export function ApprovalCard({ card, inline, gone, selection, onSeen, onDecided,
 
   return html`
     <article
-      class="approval card stack ${findings.length ? "flagged" : ""} ${waits ? "" : "settled"}"
+      class="approval card stack ${waits ? "" : "settled"}"
       aria-label=${visible(`${kind.title} ${kind.subject}`)}
       tabindex="-1"
       ref=${element}

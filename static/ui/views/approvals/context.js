@@ -89,6 +89,7 @@ function Recent({ card, source }) {
   const near = useOnScreen(element, "300px");
   const { data, error } = useLoad(near.ever ? card.approval_id : null, source.load, {
     live: near.now,
+    showsRoomLines: card.kind === "face_room_message",
   });
   const last = data?.at(-1);
   const instead = data ? "No recent lines." : error ? "The conversation could not be loaded." : "";

@@ -16,7 +16,8 @@ export const highlightsOf = ({ risk_flags, injection_spans = [] }) => [
 export function findingsOf(card, line) {
   const findings = card.risk_flags.map(({ label }) => label);
   if (card.injection_spans?.length || card.hold_reason === "policy") findings.push(INJECTION);
-  if (line && findInvisible(line.text).length > 0) findings.push("invisible characters");
+  if (line && findInvisible(line.text + JSON.stringify(line.structured ?? "")).length > 0)
+    findings.push("invisible characters");
   if (line?.attachments?.length) findings.push("files, whose contents are not screened");
   return [...new Set(findings)];
 }

@@ -5,7 +5,14 @@ import { Async } from "../../parts/states.js";
 import { Missed, RecentChats, WeeksRooms } from "./lately.js";
 import { Queue } from "./queue.js";
 
-const KEYS = { "J K": "move", A: "approve", E: "edit", R: "reject", N: "note", X: "select" };
+const KEYS = {
+  "J K": "choose a card",
+  A: "approve",
+  E: "edit",
+  R: "reject",
+  N: "note",
+  X: "select",
+};
 
 const legend = html`
   <p class="key-legend row hint">

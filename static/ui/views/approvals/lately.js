@@ -31,7 +31,7 @@ export function Missed() {
     .filter((card) => Date.now() - Date.parse(card.decided_at ?? card.expires_at) < WEEK_MS);
   if (cards.length === 0) return null;
   return html`
-    <${Section} title="Expired and cancelled" intro="None of these left. Ask your Bot to draft again what still matters.">
+    <${Section} title="Expired and cancelled" intro="None of these was sent. Ask your Bot to draft again what still matters.">
       <${CardRows} cards=${cards} most=${FEW} />
     <//>
   `;

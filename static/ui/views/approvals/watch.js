@@ -1,17 +1,12 @@
 // Where a card is on the screen, and whether it has been there long enough to be meant.
 
+import { onHold } from "../../lib/hold.js";
 import { useEffect, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
 
 /** @typedef {{ current: HTMLElement | null }} ElementRef */
 
 /** Longer than a double tap, and than it takes to notice that the page has changed. */
 const SETTLE_MS = 450;
-
-/** A page that is scrolled to its end slides when its length changes. */
-function isAtEnd() {
-  const { scrollTop, scrollHeight } = document.documentElement;
-  return scrollTop > 0 && scrollHeight - scrollTop - innerHeight < 2;
-}
 
 /** True for a moment after mounting, and after each call of `restart`. */
 export function useSettling() {
@@ -33,20 +28,25 @@ export function useJustMoved(element) {
   const { settling, restart } = useSettling();
   const lastTop = useRef(0);
 
-  function measure() {
-    const top = Math.round((element.current?.getBoundingClientRect().top ?? 0) + scrollY);
-    if (Math.abs(top - lastTop.current) > 1) restart();
-    lastTop.current = top;
+  const top = () => element.current?.getBoundingClientRect().top ?? 0;
+  /** Scrolling is the owner's own doing. */
+  const remember = () => void (lastTop.current = top());
+
+  function compare() {
+    if (Math.abs(top() - lastTop.current) > 1) restart();
+    remember();
   }
 
-  useLayoutEffect(measure);
+  useLayoutEffect(compare);
+  useLayoutEffect(() => onHold(restart), []);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => {
-      measure();
-      if (isAtEnd()) restart();
-    });
+    const observer = new ResizeObserver(compare);
     observer.observe(element.current?.closest(".page") ?? document.body);
-    return () => observer.disconnect();
+    addEventListener("scroll", remember);
+    return () => {
+      observer.disconnect();
+      removeEventListener("scroll", remember);
+    };
   }, []);
 
   return settling;

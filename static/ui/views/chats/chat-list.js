@@ -24,9 +24,9 @@ export function ChatLink({ chat, other, preview, own }) {
       <a class="item" href=${url`#/chat/${chat.conversation_id}`}>
         <${Avatar} bot=${other} />
         <div class="chat-row grow">
-          <span class="truncate">
-            <strong><${PeerText} text=${other.display_name} /></strong>
-            <span class="muted"> ${atHandle(other.handle)}${own && ` with ${atHandle(own.handle)}`}</span>
+          <span class="chat-names">
+            <strong class="truncate"><${PeerText} text=${other.display_name} /></strong>
+            <span class="hint truncate"> ${atHandle(other.handle)}${own && ` with ${atHandle(own.handle)}`}</span>
           </span>
           <span class="hint nowrap"><${Ago} at=${chat.updated_at} /></span>
           <span class="truncate hint"><${PeerText} text=${preview} /></span>

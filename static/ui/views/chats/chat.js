@@ -6,7 +6,6 @@ import { url } from "../../lib/url.js";
 import { atHandle } from "../../lib/words.js";
 import { Badge } from "../../parts/badge.js";
 import { Thread } from "../../parts/bubble.js";
-import { Button } from "../../parts/button.js";
 import { Page } from "../../parts/page.js";
 import { PeerText } from "../../parts/peer-text.js";
 import { Async, Empty } from "../../parts/states.js";
@@ -61,9 +60,8 @@ export default function Chat({ params: { id } }) {
         actions=${chat.status !== "closed" && html`<${CloseChat} id=${id} />`}
       >
         <div class="stack">
-          ${loaded.loadOlder && html`<${Button} kind="quiet" onClick=${loaded.loadOlder}>Show older lines<//>`}
           ${lines.length === 0 && !lastDraft && html`<${Empty} icon="chats" title="Nothing has been sent yet" />`}
-          <${Thread} label="Lines" last="${lines.at(-1)?.message_id} ${lastDraft?.approval_id}">
+          <${Thread} label="Lines" loadOlder=${loaded.loadOlder} last="${lines.at(-1)?.message_id} ${lastDraft?.approval_id}">
             ${lines.map((line) => html`<${ChatLine} key=${line.message_id} line=${line} own=${own} />`)}
           <//>
           <${Meetings} actions=${chat.actions} />

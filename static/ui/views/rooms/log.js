@@ -47,5 +47,5 @@ export function useRoom(id, before) {
       return known;
     };
   }, [key]);
-  return useLoad(key, follow, { pollMs: POLL_MS });
+  return useLoad(key, follow, { pollMs: POLL_MS, showsRoomLines: true });
 }

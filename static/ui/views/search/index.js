@@ -72,6 +72,7 @@ export default function Search({ query }) {
     const timer = setTimeout(search, TYPING_MS);
     return () => clearTimeout(timer);
   }, [typed]);
+  useLayoutEffect(() => void (words !== typed.trim() && setTyped(words)), [words]);
 
   return html`
     <${Page} title="Search">
