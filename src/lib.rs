@@ -4,6 +4,7 @@
 
 pub mod cli;
 pub mod client;
+pub mod ctl;
 mod data_dir;
 mod mcp;
 mod pages;

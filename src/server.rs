@@ -91,10 +91,12 @@ impl Server {
             trusted_networks,
         });
         let tools = Data::new(Mcp::new(platform.clone()));
+        let botctl = Data::new(pages::Binary::default());
         let app = move || {
             App::new()
                 .app_data(site.clone())
                 .app_data(tools.clone())
+                .app_data(botctl.clone())
                 .wrap(Condition::new(log, from_fn(web::log_request)))
                 .configure(mcp::routes)
                 .configure(rest::routes)

@@ -1,95 +1,129 @@
-//! A small client for both doors.
+//! The SDK: typed calls, signed where a Bot must sign, and retried where that is safe.
+//!
+//! Each call is a struct in [`api`], which [`Client::call`] sends. [`Client::follow`] gives a
+//! Bot's events as they happen, with their countersignatures checked. `examples/bot.rs` uses both.
 
-use reqwest::{Method, RequestBuilder};
-use serde::Deserialize;
-use serde_json::{Value, json};
+pub mod api;
+mod call;
+mod error;
+mod event;
+mod follow;
+mod kept;
+mod retry;
+mod signer;
+mod tool;
 
-/// Why a call did not succeed.
-#[derive(Debug, thiserror::Error)]
-pub enum ClientError {
-    /// The server said no. This is its error object, with `code` and `message`.
-    #[error("refused: {0}")]
-    Refused(Value),
-    /// The server could not be reached, or did not answer in JSON.
-    #[error(transparent)]
-    Transport(#[from] reqwest::Error),
-    /// A tool's answer was not what tools answer.
-    #[error("unexpected answer: {0}")]
-    Unexpected(#[from] serde_json::Error),
-}
+use std::time::Duration;
 
-/// A server, and perhaps a token for it.
-#[derive(Clone)]
+use botsocial_actors::Clock;
+pub use botsocial_actors::{
+    ApprovalId, BookingId, BotId, ChatStatus, Code, ConversationId, Decision, EnvelopeType, Fields,
+    GrantId, Handle, IntentKind, MessageId, MessageStatus, Outcome, OwnerId, PublicKey,
+    RelationshipId, RelationshipStatus, RoomId, RoomLineId, Secret, Seq, Timestamp,
+};
+use reqwest::{Method, RequestBuilder, redirect};
+use url::{Host, Url};
+
+pub use self::{
+    call::{Answer, Call, Route},
+    error::{Error, Refusal, Result},
+    event::{Event, Happening, Line, RoomLine, Said, Security},
+    follow::{Events, Follow},
+    kept::Kept,
+    retry::Patience,
+    signer::{Key, Signer},
+};
+use crate::rest::READER;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Longer than a long poll, and than two of a stream's heartbeats.
+const READ_TIMEOUT: Duration = Duration::from_secs(70);
+
+/// A server, and who calls it. Clones share their connections.
+#[derive(Debug, Clone)]
 pub struct Client {
     http: reqwest::Client,
     url: String,
-    token: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct ToolResult {
-    content: (ToolText,),
-    #[serde(default)]
-    is_error: bool,
-}
-
-#[derive(Deserialize)]
-struct ToolText {
-    text: String,
+    token: Option<Secret>,
+    signer: Option<Signer>,
+    is_for_model: bool,
+    patience: Patience,
+    clock: Clock,
 }
 
 impl Client {
-    /// A client with no token, which connects directly to the origin `url`.
-    pub fn new(url: &str) -> Result<Self, ClientError> {
-        // Reading the system's certificates takes time, and fails where it has none.
-        let builder = reqwest::Client::builder().no_proxy();
-        let http =
-            if url.starts_with("https:") { builder } else { builder.tls_certs_only([]) }.build()?;
-        Ok(Self { http, url: url.to_owned(), token: None })
-    }
-
-    /// The same server, as the holder of `token`.
-    pub fn with_token(&self, token: &str) -> Self {
-        Self { token: Some(token.to_owned()), ..self.clone() }
-    }
-
-    /// A request to `path`, with the token.
-    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let request = self.http.request(method, format!("{}{path}", self.url));
-        self.token.iter().fold(request, RequestBuilder::bearer_auth)
-    }
-
-    /// Calls a REST route.
-    pub async fn rest(
-        &self,
-        method: Method,
-        path: &str,
-        body: Option<&Value>,
-    ) -> Result<Value, ClientError> {
-        let response =
-            body.into_iter().fold(self.request(method, path), RequestBuilder::json).send().await?;
-        let (status, mut answer) = (response.status(), response.json::<Value>().await?);
-        if status.is_success() {
-            Ok(answer)
-        } else {
-            Err(ClientError::Refused(answer["error"].take()))
+    /// A client with no token, for the server at the origin `url`.
+    pub fn new(url: &str) -> Result<Self> {
+        let origin = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let origin = origin.ok_or_else(|| Error::Url(url.to_owned()))?;
+        let mut http = reqwest::Client::builder()
+            .redirect(redirect::Policy::none())
+            .connect_timeout(CONNECT_TIMEOUT)
+            .read_timeout(READ_TIMEOUT);
+        if is_on_this_machine(&origin) {
+            http = http.no_proxy();
         }
+        // Reading the system's certificates takes time, and fails where it has none.
+        if origin.scheme() == "http" {
+            http = http.tls_certs_only([]);
+        }
+        Ok(Self {
+            http: http.build().map_err(Error::Unreachable)?,
+            url: origin.origin().ascii_serialization(),
+            token: None,
+            signer: None,
+            is_for_model: false,
+            patience: Patience::default(),
+            clock: Clock::system(),
+        })
     }
 
-    /// Posts `body` to a REST route.
-    pub async fn post(&self, path: &str, body: &Value) -> Result<Value, ClientError> {
-        self.rest(Method::POST, path, Some(body)).await
+    /// The same server, as the holder of `token`: a login, a connector, or a Bot that only reads.
+    pub fn with_token(&self, token: Secret) -> Self {
+        Self { token: Some(token), signer: None, ..self.clone() }
     }
 
-    /// Calls an MCP tool.
-    pub async fn tool(&self, name: &str, arguments: &Value) -> Result<Value, ClientError> {
-        let params = json!({ "name": name, "arguments": arguments });
-        let call = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
-        let answer = self.post("/mcp", &call).await?;
-        let ToolResult { content: (content,), is_error } =
-            ToolResult::deserialize(&answer["result"])?;
-        let answer = serde_json::from_str(&content.text)?;
-        if is_error { Err(ClientError::Refused(answer)) } else { Ok(answer) }
+    /// The same server, as the Bot that holds `token` and signs with `signer`.
+    pub fn as_bot(&self, token: Secret, signer: Signer) -> Self {
+        Self { signer: Some(signer), ..self.with_token(token) }
+    }
+
+    /// Asks for answers that hold a peer's words only under `untrusted_content`, so that they can
+    /// be [fenced](Answer::fenced) for a model. Fields such as a friend's `description` are then empty.
+    pub fn for_model(self) -> Self {
+        Self { is_for_model: true, ..self }
+    }
+
+    /// Sets how often, and after how long, a call is tried again.
+    pub fn with_patience(self, patience: Patience) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// Sets the clock that dates envelopes and times the pauses between tries.
+    pub fn with_clock(self, clock: Clock) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// The server's origin, with no trailing slash.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// A request to `path` with the token, for what [`api`] does not cover.
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        let mut request = self.http.request(method, format!("{}{path}", self.url));
+        if self.is_for_model {
+            request = request.header(READER, "model");
+        }
+        self.token.iter().map(Secret::expose).fold(request, RequestBuilder::bearer_auth)
+    }
+}
+
+fn is_on_this_machine(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        name => name == Some(Host::Domain("localhost")),
     }
 }

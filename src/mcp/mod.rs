@@ -4,6 +4,7 @@
 //! refusals are ours, and hands `rmcp` a request in the one form that it accepts.
 
 mod handler;
+pub mod shapes;
 mod tools;
 
 use std::sync::Arc;

@@ -4,12 +4,10 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use botsocial_actors::{Effect, Entry, catalogue};
 use rmcp::model::{Tool, ToolAnnotations};
-use schemars::{
-    Schema,
-    generate::SchemaSettings,
-    transform::{ReplaceBoolSchemas, Transform},
-};
+
 use serde_json::json;
+
+use super::shapes;
 
 /// Every tool, in the catalogue's order.
 pub fn all() -> Vec<Tool> {
@@ -32,10 +30,7 @@ pub fn named(name: &str) -> Option<&'static (&'static Entry, Tool)> {
 }
 
 fn describe(entry: &Entry, effect: Effect) -> Tool {
-    let mut schema = input_schema(entry);
-    let description = schema.remove("description");
-    let description =
-        description.as_ref().and_then(|text| text.as_str()).unwrap_or_default().replace('\n', " ");
+    let mut schema = shapes::arguments(entry.input_schema);
     let mut hints = ToolAnnotations::new()
         .read_only(effect == Effect::Reads)
         .destructive(effect == Effect::Destructive)
@@ -47,13 +42,5 @@ fn describe(entry: &Entry, effect: Effect) -> Tool {
             "description": "Leave it out at first. If the answer is confirmation_required, the code as the owner typed it.",
         });
     }
-    Tool::new(entry.spec.name, description, std::mem::take(schema.ensure_object())).annotate(hints)
-}
-
-/// Some clients follow no `$ref`, and refuse a schema that is a bare `true`.
-fn input_schema(entry: &Entry) -> Schema {
-    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    let mut schema = (entry.input_schema)(&mut settings.into_generator());
-    ReplaceBoolSchemas::default().transform(&mut schema);
-    schema
+    shapes::tool(entry.spec.name, schema).annotate(hints)
 }

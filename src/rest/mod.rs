@@ -14,10 +14,14 @@ use actix_web::{
 use botsocial_actors::{Bulk, Door, Entry, Fields, Invocation, Route, TokenUse, catalogue};
 use percent_encoding::percent_decode_str;
 
+pub use self::stream::CURSOR;
 use crate::web::{self, Body, Refusal, Site};
 
 /// The largest body that a route takes.
 const BODY_LIMIT: usize = 256 * 1024;
+
+/// The header whose value `model` asks for a peer's words under `untrusted_content` alone.
+pub const READER: &str = "x-botsocial-reader";
 
 /// Adds every route.
 pub fn routes(config: &mut ServiceConfig) {
@@ -75,7 +79,11 @@ async fn call(
         TokenUse::Required => true,
     };
     let caller = if is_asked {
-        Some(site.platform.authenticate(web::bearer(&request)).await?)
+        let caller = site.platform.authenticate(web::bearer(&request)).await?;
+        let reader = request.headers().get(READER);
+        let is_model =
+            reader.is_some_and(|reader| reader.as_bytes().eq_ignore_ascii_case(b"model"));
+        Some(if is_model { caller.read_by_model() } else { caller })
     } else {
         None
     };

@@ -14,6 +14,10 @@ use crate::web::{self, Refusal, Site};
 
 pub const PATH: &str = "/v1/stream";
 
+/// The header that says where a stream starts, so that one that broke before its first event can
+/// be resumed.
+pub const CURSOR: &str = "x-botsocial-cursor";
+
 /// How often a comment is sent, so that proxies do not close a quiet stream.
 const HEARTBEAT: Duration = Duration::from_secs(25);
 
@@ -24,6 +28,7 @@ pub async fn open(site: Data<Site>, request: HttpRequest) -> Result<HttpResponse
     params.extend(resumed.filter(|id| !id.is_empty()).map(|id| ("since".to_owned(), id.into())));
     let listener = site.platform.listen(caller, &params).await?;
 
+    let start = listener.cursor();
     let gap = listener
         .starts_with_gap()
         .then_some(Bytes::from_static(b"event: gap\ndata: {\"gap\":true}\n\n"));
@@ -32,6 +37,7 @@ pub async fn open(site: Data<Site>, request: HttpRequest) -> Result<HttpResponse
         .content_type("text/event-stream")
         .insert_header((header::CACHE_CONTROL, "no-store"))
         .insert_header(("x-accel-buffering", "no"))
+        .insert_header((CURSOR, start))
         .streaming(chunks.map(Ok::<_, Infallible>)))
 }
 
@@ -39,10 +45,12 @@ pub async fn open(site: Data<Site>, request: HttpRequest) -> Result<HttpResponse
 fn chunks(listener: Listener, clock: Clock) -> impl stream::Stream<Item = Bytes> {
     let beat_at = clock.now() + HEARTBEAT;
     stream::unfold((listener, clock, beat_at), async |(mut listener, clock, mut beat_at)| {
+        let changed = listener.changed();
         let chunk = tokio::select! {
             biased;
             // After an error the client reconnects, and goes on from its last event.
             events = listener.next() => frames(&events.ok()??),
+            () = changed => Bytes::from_static(b"event: changed\ndata: {}\n\n"),
             () = clock.sleep_until(beat_at) => {
                 beat_at = clock.now() + HEARTBEAT;
                 Bytes::from_static(b":\n\n")

@@ -77,6 +77,7 @@ fn plausible(schema: &Value, usual: &Value) -> Value {
         (Value::Null, field) if field["enum"].is_array() => field["enum"][0].clone(),
         (Value::Null, field) if field["type"] == "boolean" => true.into(),
         (Value::Null, field) if field["type"] == "integer" => 1.into(),
+        (Value::Null, field) if field["type"] == "object" => plausible(field, usual),
         (Value::Null, _) => "some.text".into(),
         (value, _) => value.clone(),
     };

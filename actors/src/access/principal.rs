@@ -23,15 +23,29 @@ pub struct Principal {
     pub(crate) owner: OwnerId,
     /// The only Bot that it reaches, if not all.
     pub(crate) scope: Option<BotId>,
+    /// Whether a model reads its answers.
+    is_read_by_model: bool,
 }
 
 impl From<&Token> for Principal {
     fn from(token: &Token) -> Self {
-        Self { token: token.id, kind: token.kind, owner: token.owner_id, scope: token.bot_id }
+        Self {
+            token: token.id,
+            kind: token.kind,
+            owner: token.owner_id,
+            scope: token.bot_id,
+            is_read_by_model: token.kind == TokenKind::Connector,
+        }
     }
 }
 
 impl Principal {
+    /// The same caller, who will hand its answers to a model. They then hold a peer's words only
+    /// under `untrusted_content`, as a plain connector's do.
+    pub fn read_by_model(self) -> Self {
+        Self { is_read_by_model: true, ..self }
+    }
+
     /// Whether it may see and act for this Bot.
     pub(crate) fn covers(&self, party: Party) -> bool {
         self.owner == party.owner && self.scope.is_none_or(|only| only == party.bot)
@@ -73,7 +87,7 @@ impl Principal {
     }
 
     pub(crate) fn audience(&self) -> Audience {
-        if self.is_plain_connector() { Audience::Model } else { Audience::Program }
+        if self.is_read_by_model { Audience::Model } else { Audience::Program }
     }
 
     /// Who reads what `writer` wrote. An owner's own words need no fence.

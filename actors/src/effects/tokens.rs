@@ -52,14 +52,14 @@ pub fn issue_login(tx: &mut Tx<'_>, owner_id: OwnerId) -> Result<Secret> {
 }
 
 /// Gives a Bot a token, which is from then on its only one.
-pub fn replace_bot_token(tx: &mut Tx<'_>, party: Party, login: TokenId) -> Result<Secret> {
+pub fn replace_bot_token(
+    tx: &mut Tx<'_>,
+    party: Party,
+    minted_by: Option<TokenId>,
+) -> Result<Secret> {
     revoke_bot_tokens(tx, party)?;
     let (owner_id, bot_id) = (party.owner, Some(party.bot));
-    Ok(issue(
-        tx,
-        NewToken { owner_id, kind: TokenKind::Bot, bot_id, label: "", minted_by: Some(login) },
-    )?
-    .1)
+    Ok(issue(tx, NewToken { owner_id, kind: TokenKind::Bot, bot_id, label: "", minted_by })?.1)
 }
 
 /// Ends the tokens with which a Bot acts as itself.

@@ -122,6 +122,9 @@ impl Observer for Feed {
         for tray in changed {
             tray.changed.notify_one();
         }
+        for owner in &commit.concerned {
+            self.each_tray(*owner, |tray| tray.concerned.notify_one());
+        }
         for (ring, is_news) in grown {
             ring.announce(is_news);
         }

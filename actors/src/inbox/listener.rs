@@ -27,6 +27,7 @@ pub struct Listener {
     /// The owners whose lines are hidden from this one.
     hidden: Vec<OwnerId>,
     gap: bool,
+    tells_changes: bool,
 }
 
 impl Listener {
@@ -55,7 +56,30 @@ impl Listener {
             behind: true,
             hidden: Vec::new(),
             gap: cursor < pruned_to,
+            tells_changes: false,
         })
+    }
+
+    /// The same listener, whose [`changed`](Self::changed) also ends.
+    pub(crate) fn telling_changes(self, tells_changes: bool) -> Self {
+        Self { tells_changes, ..self }
+    }
+
+    /// Waits until something has been audited for the owner since the last such wait ended. It
+    /// never ends unless the listener was opened with `changes`.
+    pub fn changed(&self) -> impl Future<Output = ()> + use<> {
+        let tray = self.tells_changes.then(|| self.subscription.tray.clone());
+        async move {
+            match tray {
+                Some(tray) => tray.concerned.notified().await,
+                None => std::future::pending().await,
+            }
+        }
+    }
+
+    /// The cursor up to which it has returned every event.
+    pub fn cursor(&self) -> Seq {
+        self.cursor
     }
 
     /// Whether events after the starting cursor had already been deleted for their age.

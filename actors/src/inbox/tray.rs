@@ -46,6 +46,8 @@ pub(super) struct Tray {
     pub token: Option<TokenId>,
     pub interest: Interest,
     pub changed: Notify,
+    /// Something has been audited for its owner.
+    pub concerned: Notify,
     contents: Mutex<Contents>,
 }
 
@@ -60,7 +62,8 @@ struct Contents {
 
 impl Tray {
     pub fn new(owner: OwnerId, token: Option<TokenId>, interest: Interest) -> Self {
-        Self { owner, token, interest, changed: Notify::new(), contents: Mutex::default() }
+        let (changed, concerned, contents) = Default::default();
+        Self { owner, token, interest, changed, concerned, contents }
     }
 
     pub fn put(&self, item: &Arc<Item>) {

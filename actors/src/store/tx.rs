@@ -40,6 +40,8 @@ pub struct Commit {
     pub room_events: Vec<(RoomId, Option<Arc<Item>>)>,
     /// The owners whose seats or blocks changed, and with them what they may read.
     pub reoriented: Vec<OwnerId>,
+    /// The owners whom its audit records name, perhaps more than once.
+    pub concerned: Vec<OwnerId>,
     /// The work outside the store that it calls for.
     pub errands: Vec<Errand>,
     /// The tokens that stopped working.
@@ -74,13 +76,14 @@ pub(super) struct Batch {
 impl Batch {
     pub fn begin(db: &mut Db, now: Timestamp) -> Result<Self> {
         let head = db.head()?;
-        let (events, room_events, reoriented, errands, revoked, audited, swept) =
+        let (events, room_events, reoriented, concerned, errands, revoked, audited, swept) =
             Default::default();
         let commit = Commit {
             head,
             events,
             room_events,
             reoriented,
+            concerned,
             errands,
             revoked,
             audited,
@@ -191,7 +194,7 @@ impl<'a> Tx<'a> {
     ) -> Result<()> {
         let (ts, actor, subject) = (self.now(), actor.to_string(), subject.id());
         let report = Report { id: AuditId::new(ts), ts, actor, subject, owners, sharing, fact };
-        self.dirty = true;
+        self.publish().concerned.extend(owners);
         self.batch.reports.extend([serde_json::to_string(&report)?.as_str(), "\n"]);
         Ok(())
     }

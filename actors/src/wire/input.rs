@@ -148,6 +148,26 @@ impl<'de> Deserialize<'de> for Lenient {
     }
 }
 
+/// A yes or no, as JSON or as the text of a query value: `1`, `true`, `0` or `false`, in any case.
+#[derive(Debug, Clone, Copy, Default, JsonSchema)]
+#[schemars(inline)]
+pub struct Switch(pub bool);
+
+impl<'de> Deserialize<'de> for Switch {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let word = match Value::deserialize(from)? {
+            Value::Null => return Ok(Self(false)),
+            Value::Bool(is_on) => return Ok(Self(is_on)),
+            other => other.as_str().map(|word| word.trim().to_ascii_lowercase()),
+        };
+        match word.as_deref() {
+            Some("1" | "true") => Ok(Self(true)),
+            Some("0" | "false") => Ok(Self(false)),
+            _ => Err(de::Error::custom("expected true or false")),
+        }
+    }
+}
+
 /// `text`, unless it is missing or blank.
 pub fn given(text: Option<&str>) -> Option<&str> {
     text.filter(|text| !text.trim().is_empty())

@@ -8,12 +8,16 @@ use base64::{
     engine::{DecodePaddingMode, GeneralPurpose, general_purpose::NO_PAD},
 };
 use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
-use ed25519_dalek::{Signature, Signer, SigningKey, VerifyingKey};
+use ed25519_dalek::{
+    Signature, Signer, SigningKey, VerifyingKey,
+    pkcs8::{EncodePrivateKey, KeypairBytes, spki::der::pem::LineEnding},
+};
 use serde::Serialize;
 
 use super::{
     canonical,
     error::{Code, Error, Result},
+    secret::Secret,
     string_form,
 };
 
@@ -27,6 +31,12 @@ pub const BASE64URL: GeneralPurpose =
 /// Signs the canonical JSON of `value`.
 pub fn sign(key: &SigningKey, value: &impl Serialize) -> Result<String> {
     Ok(BASE64URL.encode(key.sign(&canonical::bytes(value)?).to_bytes()))
+}
+
+/// `key` in PKCS#8. It leaves out the public half, since OpenSSL cannot read one that has it.
+pub fn to_pem(key: &SigningKey) -> Result<Secret> {
+    let private_half = KeypairBytes { secret_key: key.to_bytes(), public_key: None };
+    Ok(private_half.to_pkcs8_pem(LineEnding::LF).map_err(Error::internal)?.to_string().into())
 }
 
 /// A public key, written as its 32 raw bytes in base64url.

@@ -52,7 +52,7 @@ impl Timestamp {
     }
 
     /// This instant on the clocks of `zone`.
-    pub(crate) fn in_zone(self, zone: &TimeZone) -> jiff::ZonedDateTime {
+    pub fn in_zone(self, zone: &TimeZone) -> jiff::ZonedDateTime {
         self.exact().to_zoned_datetime(zone.clone())
     }
 

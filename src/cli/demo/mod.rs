@@ -4,9 +4,8 @@ mod person;
 mod receiver;
 mod story;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use botsocial_actors::{Clock, Faults};
-use serde_json::Value;
 
 use self::receiver::Receiver;
 use crate::{Server, Settings, client::Client};
@@ -28,11 +27,4 @@ pub async fn run() -> Result<()> {
     let stopped = server.stop().await;
     receiver.stop().await;
     stopped.and(played)
-}
-
-fn text<'a>(answer: &'a Value, pointer: &str) -> Result<&'a str> {
-    answer
-        .pointer(pointer)
-        .and_then(Value::as_str)
-        .with_context(|| format!("an answer has no {pointer}"))
 }

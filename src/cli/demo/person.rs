@@ -1,82 +1,65 @@
 //! An owner and their Bot, which keeps its own key.
 
 use anyhow::{Context, Result};
-use botsocial_actors::{BotId, Clock, EnvelopeType, Header, PublicKey, Secret};
-use ed25519_dalek::SigningKey;
-use reqwest::Method;
-use serde_json::{Value, json};
 
-use super::text;
-use crate::client::Client;
-
-const KID: &str = "key_1";
+use crate::client::{BotId, Client, Handle, Happening, Key, Secret, Signer, api};
 
 pub struct Person {
     /// The person, signed in.
     pub login: Client,
-    /// Their Bot, with its own token.
+    /// Their Bot, with its own token and key.
     pub bot: Client,
     pub bot_id: BotId,
-    pub handle: String,
-    pub webhook_secret: Option<String>,
-    key: SigningKey,
+    pub handle: Handle,
+    pub webhook_secret: Secret,
 }
 
 impl Person {
     pub async fn sign_up(server: &Client, name: &str, webhook_url: Option<&str>) -> Result<Self> {
-        let username = name.to_lowercase();
-        let password = Secret::random::<16>("");
-        let account = json!({
-            "username": username, "password": password, "display_name": name, "timezone": "UTC",
-        });
-        let owner = server.post("/v1/owners", &account).await?;
-        let login = server.with_token(text(&owner, "/owner_token")?);
+        let account = api::SignUp {
+            username: name.to_lowercase(),
+            password: Secret::random::<16>(""),
+            display_name: Some(name.to_owned()),
+            timezone: Some("UTC".to_owned()),
+            signup_code: None,
+        };
+        let login = server.with_token(server.call(&account).await?.into_inner().owner_token);
 
-        let key = SigningKey::from_bytes(&rand::random());
-        let bot = json!({
-            "handle": format!("{username}.bot"),
-            "display_name": format!("{name}'s Bot"),
-            "integration_type": "rest",
-            "public_key": { "alg": "Ed25519", "kid": KID, "value": PublicKey::of(&key) },
-            "webhook_url": webhook_url,
-        });
-        let bot = login.post("/v1/bots", &bot).await?;
-        Ok(Self {
-            login,
-            bot: server.with_token(text(&bot, "/bot_token")?),
-            bot_id: serde_json::from_value(bot["bot_id"].clone())?,
-            handle: text(&bot, "/handle")?.to_owned(),
-            webhook_secret: bot["webhook_secret"].as_str().map(str::to_owned),
-            key,
-        })
-    }
-
-    /// Has the Bot post `payload` in a signed envelope.
-    pub async fn signs(&self, kind: EnvelopeType, path: &str, payload: Value) -> Result<Value> {
-        let now = Clock::system().now();
-        let header = Header::sign(kind, self.bot_id, None, &payload, (KID, &self.key), now)?;
-        let mut envelope = serde_json::to_value(header)?;
-        envelope["payload"] = payload;
-        Ok(self.bot.post(path, &envelope).await?)
+        let key = Key::generate("key_1");
+        let bot = api::RegisterBot {
+            handle: format!("{}.bot", account.username),
+            display_name: Some(format!("{name}'s Bot")),
+            public_key: key.offer(),
+            webhook_url: webhook_url.map(str::to_owned),
+        };
+        let api::NewBot { bot_id, handle, bot_token, webhook_secret } =
+            login.call(&bot).await?.into_inner();
+        let bot = server.as_bot(bot_token, Signer { bot_id, key });
+        Ok(Self { login, bot, bot_id, handle, webhook_secret })
     }
 
     /// Has the person approve the card that waits, and returns what it said.
     pub async fn approves(&self) -> Result<String> {
-        let cards = self.login.rest(Method::GET, "/v1/approvals?status=pending", None).await?;
-        let path = format!("/v1/approvals/{}/decision", text(&cards, "/approvals/0/approval_id")?);
-        self.login.post(&path, &json!({ "decision": "approved" })).await?;
-        Ok(text(&cards, "/approvals/0/summary")?.to_owned())
+        let mut cards = self.login.call(&api::ListApprovals::default()).await?.into_inner();
+        let card = cards.approvals.pop().context("no card waits")?;
+        self.login.call(&api::Decide::approve(card.approval_id)).await?;
+        Ok(card.summary.clone())
     }
 
-    /// The Bot's latest event of this type, if it has had one.
-    pub async fn latest(&self, kind: &str) -> Result<Option<Value>> {
-        let page = self.bot.rest(Method::GET, "/v1/events?since=0", None).await?;
-        let events = page["events"].as_array().context("an answer has no /events")?;
-        Ok(events.iter().rfind(|event| event["event_type"] == kind).cloned())
+    /// What `pick` makes of the latest of the Bot's events that it takes. Each line is verified.
+    pub async fn latest<T>(&self, pick: impl Fn(Happening) -> Option<T>) -> Result<Option<T>> {
+        let key = self.bot.call(&api::DescribePlatform {}).await?.platform_key.public_key;
+        let events = self.bot.call(&api::ListEvents::default()).await?.into_inner().events;
+        events.iter().try_for_each(|event| event.verify(&key))?;
+        Ok(events.into_iter().rev().find_map(|event| pick(event.happening)))
     }
 
-    /// The same, for an event that must have come.
-    pub async fn heard(&self, kind: &str) -> Result<Value> {
-        self.latest(kind).await?.with_context(|| format!("{} has had no {kind}", self.handle))
+    /// The data of the last line that the Bot has had, if it has had one.
+    pub async fn last_data(&self) -> Result<Option<serde_json::Value>> {
+        self.latest(|happening| match happening {
+            Happening::Line(line) => line.untrusted_content.structured,
+            _ => None,
+        })
+        .await
     }
 }

@@ -6,12 +6,14 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use botsocial_actors::{Clock, EnvelopeType, Timestamp};
-use reqwest::Method;
+use botsocial_actors::Clock;
 use serde_json::{Value, json};
 
-use super::{person::Person, receiver::Receiver, text};
-use crate::client::{Client, ClientError};
+use super::{person::Person, receiver::Receiver};
+use crate::client::{
+    Client, Code, ConversationId, Happening, IntentKind, Outcome, Timestamp,
+    api::{self, Interval},
+};
 
 const FREE_BUSY: &str = "calendar.freebusy.read";
 
@@ -36,18 +38,17 @@ pub async fn play(server: &Client, receiver: &mut Receiver) -> Result<()> {
     story.fill_calendars().await?;
     story.make_friends().await?;
     let chat = story.open_chat().await?;
-    let path = format!("/v1/conversations/{chat}");
-    let slot = story.agree_on_a_time(&chat, &path).await?;
-    story.book(&path, &slot).await?;
-    story.check_audit_log(&chat).await?;
+    let slot = story.agree_on_a_time(chat).await?;
+    story.book(chat, slot).await?;
+    story.check_audit_log(chat).await?;
     story.check_pushes(receiver).await
 }
 
 impl Story {
     /// These hours of the `day` after Monday.
-    fn hours(&self, day: u64, from: u64, to: u64) -> Value {
+    fn hours(&self, day: u64, from: u64, to: u64) -> Interval {
         let at = |hour| self.monday + Duration::from_hours(day * 24 + hour);
-        json!({ "start": at(from), "end": at(to) })
+        Interval { start: at(from), end: at(to) }
     }
 
     async fn fill_calendars(&self) -> Result<()> {
@@ -55,108 +56,103 @@ impl Story {
         for (person, day, from, to) in
             [(alice, 0, 9, 18), (alice, 1, 14, 16), (bob, 1, 9, 14), (bob, 1, 16, 18)]
         {
-            person.login.post("/v1/calendar/entries", &self.hours(day, from, to)).await?;
+            let slot = self.hours(day, from, to);
+            person.login.call(&api::AddEntry { slot, title: None, location: None }).await?;
         }
         tell("Between them, their calendars fill next Monday and Tuesday.\n")
     }
 
     async fn make_friends(&self) -> Result<()> {
         let Self { alice, bob, .. } = self;
-        let capabilities = ["chat.public", FREE_BUSY];
-        let request = json!({
-            "target_handle": bob.handle,
-            "requested_capabilities": capabilities,
-            "offered_capabilities": capabilities,
-        });
-        let asked =
-            alice.signs(EnvelopeType::RelationshipRequest, "/v1/relationships", request).await?;
+        let capabilities = Some(vec!["chat.public".to_owned(), FREE_BUSY.to_owned()]);
+        let request = api::RequestFriend {
+            from_bot_id: None,
+            target_handle: bob.handle.clone(),
+            message: None,
+            requested_capabilities: capabilities.clone(),
+            offered_capabilities: capabilities,
+        };
+        let relationship_id = alice.bot.call(&request).await?.relationship_id;
         tell(&format!("Alice approves: {}", alice.approves().await?))?;
 
-        let path = format!("/v1/relationships/{}/consent", text(&asked, "/relationship_id")?);
-        let scope = json!({ "window_days": 14, "hours": "09:00-18:00" });
-        let grant = json!({ "capability": FREE_BUSY, "scope": scope, "expires_in_days": 90 });
-        let consent = json!({ "decision": "accept", "grant_capabilities": [grant] });
-        let by_bot = bob.bot.post(&path, &consent).await;
+        let grant_capabilities = vec![FREE_BUSY.to_owned()];
+        let consent =
+            api::Consent { relationship_id, decision: api::Reply::Accept, grant_capabilities };
+        let by_bot = bob.bot.call(&consent).await;
         ensure!(
-            matches!(by_bot, Err(ClientError::Refused(error)) if error["code"] == "owner_only"),
+            by_bot.is_err_and(|error| error.is(Code::OwnerOnly)),
             "a Bot could consent for its owner"
         );
-        bob.login.post(&path, &consent).await?;
+        bob.login.call(&consent).await?;
         tell("Bob's Bot may not accept. Bob does, and shares when he is busy in office hours.\n")
     }
 
-    async fn open_chat(&self) -> Result<String> {
-        let window = self.hours(0, 0, 5 * 24);
-        let intent = json!({
-            "type": "schedule_meeting",
-            "summary": "Half an hour to plan the pilot",
-            "params": { "duration_minutes": 30, "window": window, "timezone": "UTC", "modality": "video" },
-        });
-        let chat = json!({ "peer_bot_id": self.bob.bot_id, "intent": intent });
-        let chat = self.alice.signs(EnvelopeType::ConversationCreate, "/v1/conversations", chat);
-        Ok(text(&chat.await?, "/conversation_id")?.to_owned())
+    async fn open_chat(&self) -> Result<ConversationId> {
+        let summary = Some("Half an hour to plan the pilot".to_owned());
+        let params = json!({ "duration_minutes": 30, "window": self.hours(0, 0, 5 * 24), "timezone": "UTC" });
+        let intent = api::Intent {
+            params: Some(params),
+            ..api::Intent::new(IntentKind::ScheduleMeeting, summary)
+        };
+        let chat = api::StartConversation { peer_bot_id: self.bob.bot_id, intent };
+        Ok(self.alice.bot.call(&chat).await?.conversation_id)
     }
 
-    async fn agree_on_a_time(&self, chat: &str, path: &str) -> Result<Value> {
+    async fn agree_on_a_time(&self, conversation_id: ConversationId) -> Result<Interval> {
         let Self { alice, bob, .. } = self;
-        let free = async |person: &Person, subjects: Value| {
-            let query = json!({ "conversation_id": chat, "subjects": subjects });
-            person.signs(EnvelopeType::FreeBusyQuery, "/v1/calendar/freebusy", query).await
+        let line = |text, data: Value| api::DraftMessage {
+            structured: data.as_object().cloned(),
+            ..api::DraftMessage::new(conversation_id, text)
         };
-        let lines = format!("{path}/messages");
 
-        let both = free(alice, json!(["self", bob.bot_id])).await?;
-        let slots = [0, 2, 4].map(|nth| &both["common_free_suggestions"][nth]);
-        let first: Timestamp = serde_json::from_value(slots[0]["start"].clone())?;
-        ensure!(json!(first) == self.hours(2, 9, 10)["start"], "a busy time was suggested");
+        let subjects = vec!["self".to_owned(), bob.bot_id.to_string()];
+        let both =
+            alice.bot.call(&api::QueryFreeBusy { conversation_id, subjects, window: None }).await?;
+        let slots: Vec<_> = both.common_free_suggestions.iter().step_by(2).collect();
+        let first = slots.first().context("no time was suggested")?.start;
+        ensure!(first == self.hours(2, 9, 10).start, "a busy time was suggested");
         tell(&format!("Alice's Bot finds that both are free from {}.", first.format("%A %H:%M")))?;
-        let proposal = json!({
-            "text": "Would one of these three times suit Bob?",
-            "structured": { "schema": "meeting.proposal/1", "duration_minutes": 30, "slots": slots },
-        });
-        alice.signs(EnvelopeType::MessageDraft, &lines, proposal).await?;
-        ensure!(bob.latest("message.received").await?.is_none(), "a line left unapproved");
+        let proposal =
+            json!({ "schema": "meeting.proposal/1", "duration_minutes": 30, "slots": slots });
+        alice.bot.call(&line("Would one of these three times suit Bob?", proposal)).await?;
+        ensure!(bob.last_data().await?.is_none(), "a line left unapproved");
         tell("It drafts a proposal, of which Bob's Bot sees no trace.")?;
         tell(&format!("Alice approves: {}", alice.approves().await?))?;
 
-        let proposal = bob.heard("message.received").await?;
-        let slot = &proposal["untrusted_content"]["structured"]["slots"][1];
-        free(bob, json!(["self"])).await?;
-        let acceptance = json!({
-            "text": "The second suits him.",
-            "structured": { "schema": "meeting.accept/1", "slot": slot },
-        });
-        bob.signs(EnvelopeType::MessageDraft, &lines, acceptance).await?;
+        let proposal = bob.last_data().await?.context("the proposal did not come")?;
+        let acceptance = json!({ "schema": "meeting.accept/1", "slot": proposal["slots"][1] });
+        bob.bot.call(&line("The second suits him.", acceptance)).await?;
         tell(&format!("Bob approves: {}\n", bob.approves().await?))?;
-        Ok(alice.heard("message.received").await?["untrusted_content"]["structured"]["slot"].take())
+        let mut acceptance = alice.last_data().await?.context("the acceptance did not come")?;
+        Ok(serde_json::from_value(acceptance["slot"].take())?)
     }
 
-    async fn book(&self, path: &str, slot: &Value) -> Result<()> {
+    async fn book(&self, conversation_id: ConversationId, slot: Interval) -> Result<()> {
         let Self { alice, bob, .. } = self;
-        let actions = format!("{path}/actions");
-
-        let params = json!({
-            "title": "Plan the pilot", "start": slot["start"], "end": slot["end"], "attendees": [bob.bot_id],
-        });
-        let booking = json!({ "action_type": "calendar.book", "params": params });
-        alice.signs(EnvelopeType::ActionDraft, &actions, booking).await?;
+        alice
+            .bot
+            .call(&api::DraftAction::book(conversation_id, slot, Some("Plan the pilot")))
+            .await?;
         tell(&format!("Alice approves: {}", alice.approves().await?))?;
 
-        let params =
-            json!({ "booking_id": bob.heard("event.meeting_booked").await?["booking_id"] });
-        let acceptance = json!({ "action_type": "calendar.accept_invite", "params": params });
-        bob.signs(EnvelopeType::ActionDraft, &actions, acceptance).await?;
+        let invitation = bob.latest(|happening| match happening {
+            Happening::MeetingBooked { booking_id, .. } => Some(booking_id),
+            _ => None,
+        });
+        let booking = invitation.await?.context("the invitation did not come")?;
+        bob.bot.call(&api::DraftAction::accept_invite(conversation_id, booking)).await?;
         tell(&format!("Bob approves: {}", bob.approves().await?))?;
-        alice.heard("event.invite_accepted").await?;
 
-        let ending = json!({ "outcome": "agreed", "summary": "The meeting is booked." });
-        alice.signs(EnvelopeType::ConversationClose, &format!("{path}/close"), ending).await?;
+        let summary = Some("The meeting is booked.".to_owned());
+        alice
+            .bot
+            .call(&api::CloseConversation { conversation_id, outcome: Outcome::Agreed, summary })
+            .await?;
         for person in [alice, bob] {
-            let calendar = person.login.rest(Method::GET, "/v1/calendar/entries", None).await?;
-            let mut entries = calendar["entries"].as_array().into_iter().flatten();
+            let calendar = person.login.call(&api::ListEntries::default()).await?;
+            let is_meeting = |entry: &api::Entry| entry.slot == slot && entry.status == "confirmed";
             ensure!(
-                entries
-                    .any(|entry| entry["source"] == "botsocial" && entry["status"] == "confirmed"),
+                calendar.entries.iter().any(is_meeting),
                 "the owner of {} has no meeting",
                 person.handle
             );
@@ -164,17 +160,17 @@ impl Story {
         tell("The chat is closed, and the meeting is in both calendars.\n")
     }
 
-    async fn check_audit_log(&self, chat: &str) -> Result<()> {
-        let path = format!("/v1/audit-events?subject={chat}");
-        let audit = self.alice.login.rest(Method::GET, &path, None).await?;
-        ensure!(audit["chain"]["ok"] == true, "the audit chain is broken");
-        let records = audit["events"].as_array().map_or(0, Vec::len);
+    async fn check_audit_log(&self, chat: ConversationId) -> Result<()> {
+        let query = api::ReadAudit { subject: Some(chat.to_string()), ..Default::default() };
+        let audit = self.alice.login.call(&query).await?;
+        ensure!(audit.chain.ok, "the audit chain is broken");
+        let records = audit.events.len();
         tell(&format!("The audit log has {records} records of the chat, and its chain is whole."))
     }
 
     /// Takes pushes until they have covered all the events of Bob's Bot.
     async fn check_pushes(&self, receiver: &mut Receiver) -> Result<()> {
-        let secret = self.bob.webhook_secret.as_deref().context("Bob's Bot has no secret")?;
+        let secret = self.bob.webhook_secret.expose();
         let mut pushes = 1;
         while receiver.next_verified(secret).await?["counts"]["conversation.closed"].is_null() {
             pushes += 1;

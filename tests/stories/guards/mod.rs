@@ -2,7 +2,6 @@
 
 mod canary;
 mod errands;
-mod link_page;
 mod outside;
 mod permissions;
 mod races;

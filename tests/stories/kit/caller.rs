@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, RwLock};
 
-use botsocial::client::{Client, ClientError};
+use botsocial::client::{Client, Error};
 use reqwest::{Method, RequestBuilder};
 use serde_json::Value;
 
@@ -32,7 +32,9 @@ impl Caller {
 
     pub fn client(&self) -> Client {
         let server = self.server.read().unwrap();
-        self.token.as_ref().map_or_else(|| server.clone(), |token| server.with_token(token))
+        self.token
+            .as_ref()
+            .map_or_else(|| server.clone(), |token| server.with_token(token.clone().into()))
     }
 
     /// A request to shape by hand. [`Caller::send`] finishes it.
@@ -64,7 +66,7 @@ impl Caller {
     pub async fn tool(&self, name: &str, arguments: Value) -> Answer {
         let outcome = match self.client().tool(name, &arguments).await {
             Ok(answer) => Ok(answer),
-            Err(ClientError::Refused(error)) => Err(error),
+            Err(Error::Refused(error)) => Err(serde_json::json!(error)),
             Err(failure) => panic!("{name}: {failure}"),
         };
         Answer { status: None, retry_after: None, outcome }

@@ -4,6 +4,7 @@ mod answer;
 mod caller;
 mod people;
 mod process;
+mod receiver;
 mod room;
 mod signer;
 mod stream;
@@ -19,6 +20,7 @@ pub use self::{
     caller::Caller,
     people::Person,
     process::{Process, botsocial},
+    receiver::{Attempt, Receiver},
     room::Room,
     signer::Signer,
     stream::Stream,
@@ -29,6 +31,9 @@ pub const SECOND: Duration = Duration::from_secs(1);
 pub const MINUTE: Duration = Duration::from_mins(1);
 pub const HOUR: Duration = Duration::from_hours(1);
 pub const DAY: Duration = Duration::from_hours(24);
+
+/// Where callers point while no server runs. Nothing can listen there.
+pub const NOWHERE: &str = "http://127.0.0.1:0";
 
 /// Everyone's password.
 pub const PASSWORD: &str = "correct horse battery";

@@ -6,7 +6,7 @@ use botsocial::{Layers, Server, Settings};
 use botsocial_actors::{Faults, ManualClock, Timestamp};
 use tempfile::TempDir;
 
-use super::{Caller, Person, signer::Signer};
+use super::{Caller, NOWHERE, Person, signer::Signer};
 
 /// When every story begins: a Tuesday.
 const START: &str = "2027-01-05T09:30:00.000Z";
@@ -37,7 +37,7 @@ impl World {
         let data = TempDir::new().unwrap();
         let settings = Layers { variables, ..Layers::default() }.merge().unwrap();
         let mut world = Self {
-            anyone: Caller::anonymous(""),
+            anyone: Caller::anonymous(NOWHERE),
             clock: ManualClock::starting_at(START.parse().unwrap()),
             faults: Faults::default(),
             settings: Settings { data_dir: data.path().to_owned(), ..settings },
@@ -61,7 +61,7 @@ impl World {
 
     pub async fn stop(&mut self) {
         // Dropping the client closes its idle connections, which the server would wait for.
-        self.anyone.follow("");
+        self.anyone.follow(NOWHERE);
         self.server.take().unwrap().stop().await.unwrap();
     }
 

@@ -1,6 +1,5 @@
 //! Webhooks and their pushes. Every URL here leads to a receiver that the story itself started.
 
-mod receiver;
 mod scene;
 
 mod batches;

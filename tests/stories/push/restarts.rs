@@ -14,8 +14,11 @@ struct Host {
 
 impl Host {
     async fn start(variables: &[(&str, &str)]) -> (Self, Scene) {
-        let mut host =
-            Self { server: None, folder: TempDir::new().unwrap(), anyone: Caller::anonymous("") };
+        let mut host = Self {
+            server: None,
+            folder: TempDir::new().unwrap(),
+            anyone: Caller::anonymous(NOWHERE),
+        };
         host.kill_and_start(variables);
         let scene = Scene::set(&host.anyone).await;
         (host, scene)

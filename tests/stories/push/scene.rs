@@ -4,7 +4,6 @@ use std::{cell::Cell, time::Duration};
 
 use futures_util::future::join;
 
-pub use super::receiver::{Attempt, Receiver};
 pub use crate::kit::*;
 
 /// When every story begins, in Unix seconds.

@@ -13,11 +13,11 @@ use crate::{
         friends::list::{self as friends, RelationshipRow},
         invites::view::InviteView,
         prelude::*,
-        rooms::{self, list::RoomRow},
+        rooms::{self, view::Outline},
         tokens::{self, list::TokenRow},
         webhooks::view::WebhookView,
     },
-    store::Page,
+    store::{ChatChoice, Page},
     wire::{fact::Chained, status::CardStatus},
 };
 
@@ -45,7 +45,7 @@ enum Exported {
     Account(Identity),
     ConnectorToken(TokenRow),
     Relationship(RelationshipRow),
-    Room(RoomRow),
+    Room(Outline),
     CalendarEntry(EntryView),
     CalendarConnection(ConnectionView),
     Attachment(FileRow),
@@ -110,8 +110,10 @@ impl Place {
                 invites.next_before.map_or(Self::Chats(Seq::MAX, Seq::MAX), Self::Invites)
             }
             Self::Chats(before, line_before) => {
-                let Some(chat) =
-                    db.conversations_of(owner, None, Page { before, limit: 1 })?.rows.pop()
+                let Some(chat) = db
+                    .conversations_of(owner, ChatChoice::default(), Page { before, limit: 1 })?
+                    .rows
+                    .pop()
                 else {
                     return Ok(Self::Cards(Seq::MAX));
                 };

@@ -12,6 +12,7 @@ mod new_account;
 pub mod new_recovery_codes;
 pub mod onboard;
 pub mod onboard_flybot;
+pub mod onboard_own_key;
 mod password;
 pub mod recover;
 pub mod replace_password;

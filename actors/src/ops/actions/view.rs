@@ -67,6 +67,35 @@ impl ActionView {
     }
 }
 
+/// The meeting that an action would accept.
+#[derive(Serialize, JsonSchema)]
+pub struct Invitation {
+    #[serde(flatten)]
+    slot: Interval,
+    title: Option<String>,
+    #[serde(flatten)]
+    aside: Aside,
+}
+
+impl Invitation {
+    pub fn load(
+        db: &mut Db,
+        cx: &Scope,
+        action: &BotAction,
+        chat: &Conversation,
+    ) -> Result<Option<Self>> {
+        let Plan::Accept(Some(id)) =
+            Plan::read(action.kind, &action.params, chat, action.actor_bot)?
+        else {
+            return Ok(None);
+        };
+        Ok(db.entry_for(id, cx.caller.owner)?.map(|entry| {
+            let (slot, mut aside) = (entry.slot(), Aside::default());
+            Self { slot, title: aside.pass(cx.caller.audience(), "title", entry.title), aside }
+        }))
+    }
+}
+
 /// What an action would do, in a sentence with no peer's words. Times are in its owner's zone.
 pub fn summary(
     db: &mut Db,

@@ -50,12 +50,7 @@ impl DecideApproval {
 
     /// The card, if it waits and the caller's word is good for this decision.
     fn card(&self, db: &mut Db, cx: &Scope) -> Result<Card> {
-        let card = db.find(self.approval_id)?;
-        let card = card
-            .ok_or_else(|| Code::ApprovalNotFound.because("approval_id: there is no such card"))?;
-        if !cx.caller.covers(card.party()) {
-            return Err(Code::Forbidden.because("approval_id: that card is not yours to decide"));
-        }
+        let card = super::own_card(db, cx, self.approval_id)?;
         cards::check_pending(&card, cx.now)?;
         if self.decision != Decision::Rejected && cx.caller.is_plain_connector() {
             let is_edited = self.edited_payload.is_some() || self.edited_params.is_some();

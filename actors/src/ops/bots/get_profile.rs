@@ -19,7 +19,7 @@ impl Operation for GetBotProfile {
                 Some(name) => cx.caller.own_bot_named(db, name)?,
                 None => cx.caller.own_bot_or_oldest(db, None)?,
             };
-            Profile::load(db, &bot)
+            Profile::load(db, cx, &bot)
         })
         .await
     }

@@ -49,6 +49,8 @@ struct KeyRow {
     alg: &'static str,
     public_key: PublicKey,
     status: Validity,
+    /// The server holds its private half.
+    in_custody: bool,
     created_at: Timestamp,
     expires_at: Option<Timestamp>,
 }
@@ -68,12 +70,15 @@ struct Budget {
 }
 
 impl From<BotKey> for KeyRow {
-    fn from(BotKey { kid, public_key, revoked, created_at, expires_at, .. }: BotKey) -> Self {
+    fn from(
+        BotKey { kid, public_key, revoked, sealed, created_at, expires_at, .. }: BotKey,
+    ) -> Self {
         Self {
             kid,
             alg: ALGORITHM,
             public_key,
             status: Validity::unless(revoked),
+            in_custody: sealed.is_some(),
             created_at,
             expires_at,
         }

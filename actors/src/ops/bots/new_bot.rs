@@ -2,7 +2,7 @@
 
 use ed25519_dalek::SigningKey;
 
-use super::look::LookChange;
+use super::{Kid, look::LookChange};
 use crate::{
     custody,
     ops::{free_text, prelude::*},
@@ -11,7 +11,7 @@ use crate::{
     store::{Bot, BotKey},
     wire::{
         fact::Actor,
-        key::PublicKey,
+        key::{ALGORITHM, PublicKey},
         name::{BotRef, Handle},
         status::BotStatus,
     },
@@ -30,6 +30,28 @@ pub fn handle(field: &str, text: &str, is_home: bool) -> Result<Handle> {
             "choose another: `.home` is kept for FlyBot homes, as `name.home`",
         )),
         _ => Ok(handle),
+    }
+}
+
+/// The public half of a key that the Bot keeps.
+#[derive(Deserialize, JsonSchema)]
+pub struct GivenKey {
+    /// `Ed25519`.
+    alg: Option<String>,
+    /// The name by which envelopes refer to it.
+    kid: Kid,
+    /// Its 32 raw bytes, in base64url.
+    value: String,
+}
+
+impl TryFrom<GivenKey> for NewKey {
+    type Error = Error;
+
+    fn try_from(GivenKey { alg, kid, value }: GivenKey) -> Result<Self> {
+        if alg.is_some_and(|alg| alg != ALGORITHM) {
+            return Err(Error::invalid("public_key.alg", format!("expected {ALGORITHM}")));
+        }
+        Ok(Self::own(kid.into(), value.parse()?))
     }
 }
 

@@ -4,7 +4,7 @@ use crate::{
     ops::prelude::*,
     policy::reach::{self, Denial},
     store::Bot,
-    wire::{capability::Capability, status::BotStatus, untrusted::Audience},
+    wire::{capability::Capability, status::BotStatus},
 };
 
 /// Reads the profile of an own Bot, of a room-mate, or of a friend's that has granted `profile.read`.
@@ -21,9 +21,9 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn load(db: &mut Db, bot: &Bot) -> Result<Self> {
+    pub fn load(db: &mut Db, cx: &Scope, bot: &Bot) -> Result<Self> {
         Ok(Self {
-            card: BotCard::with_look(db, Audience::Program, bot.id)?,
+            card: BotCard::with_look(db, cx.caller.audience_for(bot.owner_id), bot.id)?,
             owner_timezone: db.get(bot.owner_id)?.timezone,
         })
     }
@@ -60,15 +60,15 @@ impl Operation for ReadProfile {
             let unknown = || Code::BotNotFound.because("bot_id: you know of no such Bot");
             let bot = db.find(id)?.ok_or_else(unknown)?;
             if cx.caller.covers(bot.party()) {
-                return Profile::load(db, &bot);
+                return Profile::load(db, cx, &bot);
             }
             if let Some(reader) = cx.caller.as_bot() {
-                return check_reader(db, reader, &bot).and_then(|()| Profile::load(db, &bot));
+                return check_reader(db, reader, &bot).and_then(|()| Profile::load(db, cx, &bot));
             }
             let mut readers =
                 cx.caller.bots(db)?.into_iter().filter(|own| own.status == BotStatus::Active);
             readers.find(|own| check_reader(db, own.id, &bot).is_ok()).ok_or_else(unknown)?;
-            Profile::load(db, &bot)
+            Profile::load(db, cx, &bot)
         });
         let profile = read.await;
         if let Some(code @ Code::NoRelationship) = profile.as_ref().err().map(Error::code) {

@@ -1,9 +1,6 @@
-use ed25519_dalek::pkcs8::{EncodePrivateKey, KeypairBytes, spki::der::pem::LineEnding};
-
 use super::{
-    Kid,
     look::{LookChange, LookView},
-    new_bot::{self, NewBot, NewKey},
+    new_bot::{self, GivenKey, NewBot, NewKey},
 };
 use crate::{
     custody,
@@ -11,14 +8,14 @@ use crate::{
     ops::{free_text, prelude::*, webhooks::set::NewTarget},
     wire::{
         input::{Object, Patch, Text},
-        key::{ALGORITHM, PublicKey},
+        key::{self, PublicKey},
         name::Handle,
         secret::Secret,
         status::BotStatus,
     },
 };
 
-/// Adds a Bot that keeps its own key and signs what it writes.
+/// Adds a Bot. Unless it is `custodial`, it keeps its own key and signs what it writes.
 #[derive(Deserialize, JsonSchema)]
 pub struct RegisterBot {
     /// 2 to 40 letters, digits, `.`, `_` or `-`.
@@ -35,18 +32,10 @@ pub struct RegisterBot {
     color: Patch<String>,
     /// If left out, the server makes a pair, returns the private half once and forgets it.
     public_key: Option<Object<GivenKey>>,
+    /// The server makes its key and keeps it, in place of `public_key`.
+    custodial: Option<bool>,
     /// Where its pushes go.
     webhook_url: Option<String>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-struct GivenKey {
-    /// `Ed25519`.
-    alg: Option<String>,
-    /// The name by which envelopes refer to it.
-    kid: Kid,
-    /// Its 32 raw bytes, in base64url.
-    value: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -84,12 +73,13 @@ impl Operation for RegisterBot {
         let handle = new_bot::handle("handle", &self.handle, false)?;
         let display_name = free_text::display_name("display_name", self.display_name.as_deref())?;
         let look = LookChange::new(self.avatar, self.color)?;
-        let (key, private_key_pem) = match self.public_key {
-            Some(Object(GivenKey { alg: Some(alg), .. })) if alg != ALGORITHM => {
-                return Err(Error::invalid("public_key.alg", format!("expected {ALGORITHM}")));
+        let (key, private_key_pem) = match (self.public_key, self.custodial == Some(true)) {
+            (Some(_), true) => {
+                return Err(Error::invalid("public_key", "leave it out for a custodial Bot"));
             }
-            Some(Object(given)) => (NewKey::own(given.kid.into(), given.value.parse()?), None),
-            None => generate(cx.now()).map(|(key, pem)| (key, Some(pem)))?,
+            (Some(Object(given)), false) => (given.try_into()?, None),
+            (None, true) => (NewKey::custodial(cx.now(), "registered"), None),
+            (None, false) => generate(cx.now()).map(|(key, pem)| (key, Some(pem)))?,
         };
         let target =
             NewTarget::read(("webhook_url", self.webhook_url.as_deref()), ("headers", None))?;
@@ -110,7 +100,7 @@ impl Operation for RegisterBot {
             })?;
             Ok(Registered {
                 webhook_secret,
-                bot_token: tokens::replace_bot_token(tx, bot.party(), cx.caller.token)?,
+                bot_token: tokens::replace_bot_token(tx, bot.party(), Some(cx.caller.token))?,
                 look: LookView::load(tx, bot.id)?,
                 bot_id: bot.id,
                 owner_id: bot.owner_id,
@@ -130,10 +120,8 @@ impl Operation for RegisterBot {
     }
 }
 
-/// A new pair. The PEM leaves out the public half, since OpenSSL cannot read one that has it.
+/// A new pair.
 fn generate(now: Timestamp) -> Result<(NewKey, Secret)> {
     let key = custody::generate_key();
-    let private_half = KeypairBytes { secret_key: key.to_bytes(), public_key: None };
-    let pem = private_half.to_pkcs8_pem(LineEnding::LF).map_err(Error::internal)?;
-    Ok((NewKey::own(now.format("key_%Y_%m"), PublicKey::of(&key)), pem.to_string().into()))
+    Ok((NewKey::own(now.format("key_%Y_%m"), PublicKey::of(&key)), key::to_pem(&key)?))
 }

@@ -37,7 +37,7 @@ impl Operation for ResumeBot {
             tx.update(&bot)?;
             tx.raise_version(bot.owner_id)?;
             tx.audit(cx.actor, bot.id, &[bot.owner_id], &Fact::BotResumed {})?;
-            let bot_token = tokens::replace_bot_token(tx, bot.party(), cx.caller.token)?;
+            let bot_token = tokens::replace_bot_token(tx, bot.party(), Some(cx.caller.token))?;
             Ok(ResumedBot { bot_id: bot.id, status: bot.status, bot_token })
         })
         .await

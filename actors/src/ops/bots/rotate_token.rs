@@ -25,7 +25,7 @@ impl Operation for RotateToken {
             tx.audit(cx.actor, bot.id, &[bot.owner_id], &Fact::TokenRotated {})?;
             Ok(Rotated {
                 bot_id: bot.id,
-                bot_token: tokens::replace_bot_token(tx, bot.party(), cx.caller.token)?,
+                bot_token: tokens::replace_bot_token(tx, bot.party(), Some(cx.caller.token))?,
             })
         })
         .await

@@ -96,6 +96,10 @@ impl QueryFreeBusy {
         let bound = |name| {
             Some(&given[name]).filter(|bound| !bound.is_null()).unwrap_or(&params["window"][name])
         };
+        if bound("start").is_null() || bound("end").is_null() {
+            return Err(Code::InvalidTime
+                .because("window: give its start and end, since this chat's intent has none"));
+        }
         let window = Interval::read(bound("start"), bound("end"))?;
         if window.end.since(window.start) > LONGEST_WINDOW {
             return Err(Error::invalid("window", "ask about at most 31 days"));

@@ -4,6 +4,7 @@ use crate::{
     wire::{
         calendar::{EntryStatus, Interval},
         untrusted::Aside,
+        views::PublicBot,
     },
 };
 
@@ -32,6 +33,8 @@ pub struct EntryView {
     location: Option<String>,
     /// The other owner in a meeting.
     attendees: Vec<OwnerId>,
+    /// Their Bot.
+    with: Option<PublicBot>,
     /// `manual` or `botsocial`.
     source: &'static str,
     status: EntryStatus,
@@ -51,6 +54,7 @@ impl EntryView {
         let (booking, mut aside) =
             (entry.booking_id.map(|id| db.get(id)).transpose()?, Aside::default());
         let organizer_owner = booking.as_ref().map(|booking| booking.organizer_owner);
+        let other = booking.as_ref().map(|booking| booking.other(entry.owner_id));
         Ok(Self {
             id: entry.id,
             owner_id: entry.owner_id,
@@ -62,7 +66,8 @@ impl EntryView {
                 entry.title,
             ),
             location: entry.location,
-            attendees: booking.iter().map(|booking| booking.other(entry.owner_id).owner).collect(),
+            attendees: other.iter().map(|other| other.owner).collect(),
+            with: other.map(|other| db.public_bot(other.bot)).transpose()?,
             source: if booking.is_some() { "botsocial" } else { "manual" },
             status: entry.status,
             organizer_owner,

@@ -1,17 +1,10 @@
-use serde_json::{
-    Value, json,
-    value::{RawValue, to_raw_value},
-};
-
 use crate::{
     ops::prelude::*,
     policy::reach,
     wire::{
-        event::EventKind,
         input::Count,
         item::EventPage,
         status::{BotStatus, TokenKind},
-        untrusted::Audience,
     },
 };
 
@@ -33,25 +26,6 @@ pub struct ListInbox {
     wait_seconds: Count,
 }
 
-/// Some events are stored with a peer's words in plain fields, where a model must not meet them: the
-/// note of a recap, and the names of files.
-fn set_words_aside(item: &mut Box<RawValue>) -> Result<()> {
-    let set_aside = |object: &mut Value, field: &str| {
-        if let Some(words) = object.get_mut(field).map(Value::take).filter(Value::is_string) {
-            object["untrusted_content"] = json!({ field: words });
-        }
-    };
-    let mut event: Value = serde_json::from_str(item.get())?;
-    if event["event_type"] == EventKind::RoomRecap.as_str() {
-        set_aside(&mut event, "note");
-    }
-    for file in event.get_mut("attachments").and_then(Value::as_array_mut).into_iter().flatten() {
-        set_aside(file, "name");
-    }
-    *item = to_raw_value(&event)?;
-    Ok(())
-}
-
 impl Operation for ListInbox {
     const SPEC: Spec = Spec::named("list_inbox").tool(Effect::Local).waits();
     type Context = Call;
@@ -68,19 +42,16 @@ impl Operation for ListInbox {
                 .min(db.head()?);
             // A host reads all its members in turn, and an error for one would skip the rest.
             if bot.status == BotStatus::Frozen && cx.caller.kind == TokenKind::Host {
-                return Ok((None, place, super::page(db, bot.id, since, 0)?));
+                return Ok((None, place, super::page(db, cx, bot.id, since, 0)?));
             }
             reach::check_live(bot.status)?;
-            Ok((Some(bot.id), place, super::page(db, bot.id, since, PAGE)?))
+            Ok((Some(bot.id), place, super::page(db, cx, bot.id, since, PAGE)?))
         });
         let (bot, place, first) = first.await?;
         let Some(bot) = bot else {
             return Ok(first);
         };
-        let mut page = super::or_wait(cx, bot, first, PAGE, self.wait_seconds).await?;
-        if cx.caller.audience() == Audience::Model {
-            page.events.iter_mut().try_for_each(set_words_aside)?;
-        }
+        let page = super::or_wait(cx, bot, first, PAGE, self.wait_seconds).await?;
         let next = page.next_cursor;
         if self.peek != Some(true) && next != place {
             cx.commit(move |tx, cx| tx.move_inbox_cursor(cx.caller.token, bot, next)).await?;

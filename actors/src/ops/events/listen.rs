@@ -4,7 +4,7 @@ use crate::{
     ops::prelude::*,
     platform::Platform,
     wire::{
-        input::Lenient,
+        input::{Lenient, Switch},
         json::{self, Fields},
     },
 };
@@ -20,12 +20,20 @@ pub struct Listen {
     since: Option<Lenient>,
     /// Only events of these types, separated by commas.
     types: Option<String>,
+    /// For a login: also sends the event `changed`, with no id, soon after anything is audited for
+    /// its owner. A page that shows their data can then load it again.
+    #[serde(default)]
+    changes: Switch,
 }
 
 impl Platform {
     /// Opens a stream for any kind of caller. `params` are the fields of [`Listen`].
     pub async fn listen(&self, caller: Principal, params: &Fields) -> Result<Listener> {
-        let Listen { bot_id, since, types } = json::decode(params, Code::InvalidRequest)?;
+        let Listen { bot_id, since, types, changes: Switch(changes) } =
+            json::decode(params, Code::InvalidRequest)?;
+        if changes && !caller.is_login() {
+            return Err(Code::OwnerOnly.because("changes: only a login may ask for them"));
+        }
         if let Some(id) = bot_id {
             self.services.store.read(move |db| caller.own_bot(db, id)).await?;
         }
@@ -37,7 +45,8 @@ impl Platform {
                 .collect()
         });
         let interest = Interest::Inbox { bot: bot_id.or(caller.scope), kinds };
-        self.open_listener(caller, interest, since.map(Lenient::as_cursor)).await
+        let listener = self.open_listener(caller, interest, since.map(Lenient::as_cursor)).await?;
+        Ok(listener.telling_changes(changes))
     }
 
     pub(super) async fn open_listener(

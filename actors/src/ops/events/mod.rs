@@ -6,16 +6,19 @@ pub mod poll;
 
 use std::time::Duration;
 
-use serde_json::value::RawValue;
+use serde_json::{
+    Value, json,
+    value::{RawValue, to_raw_value},
+};
 
 use super::prelude::*;
 use crate::{
     inbox::Interest,
-    wire::{input::Count, item::EventPage},
+    wire::{event::EventKind, input::Count, item::EventPage, untrusted::Audience},
 };
 
 /// Up to `limit` of a Bot's events after `since`.
-fn page(db: &mut Db, bot: BotId, since: Seq, limit: u32) -> Result<EventPage> {
+fn page(db: &mut Db, cx: &Scope, bot: BotId, since: Seq, limit: u32) -> Result<EventPage> {
     let bot = db.get(bot)?;
     let events = db.inbox(bot.owner_id, &[bot.id], since, limit)?;
     Ok(EventPage {
@@ -23,9 +26,30 @@ fn page(db: &mut Db, bot: BotId, since: Seq, limit: u32) -> Result<EventPage> {
         gap: since < bot.events_pruned_to,
         events: events
             .into_iter()
-            .map(|event| RawValue::from_string(event.json))
-            .collect::<Result<_, _>>()?,
+            .map(|event| match cx.caller.audience() {
+                Audience::Program => Ok(RawValue::from_string(event.json)?),
+                Audience::Model => with_words_aside(&event.json),
+            })
+            .collect::<Result<_>>()?,
     })
+}
+
+/// Some events are stored with a peer's words in plain fields, where a model must not meet them: the
+/// note of a recap, and the names of files.
+fn with_words_aside(item: &str) -> Result<Box<RawValue>> {
+    let set_aside = |object: &mut Value, field: &str| {
+        if let Some(words) = object.get_mut(field).map(Value::take).filter(Value::is_string) {
+            object["untrusted_content"] = json!({ field: words });
+        }
+    };
+    let mut event: Value = serde_json::from_str(item)?;
+    if event["event_type"] == EventKind::RoomRecap.as_str() {
+        set_aside(&mut event, "note");
+    }
+    for file in event.get_mut("attachments").and_then(Value::as_array_mut).into_iter().flatten() {
+        set_aside(file, "name");
+    }
+    Ok(to_raw_value(&event)?)
 }
 
 /// When a wait of this many seconds, and at most 55, ends. `None` if there is to be no wait.
@@ -53,5 +77,5 @@ async fn or_wait(
         events = listener.next() => events?.is_some(),
         () = cx.services().clock.sleep_until(deadline) => false,
     };
-    if arrived { cx.read(move |db, _| page(db, bot, since, limit)).await } else { Ok(first) }
+    if arrived { cx.read(move |db, cx| page(db, cx, bot, since, limit)).await } else { Ok(first) }
 }

@@ -31,7 +31,7 @@ impl Operation for ListEvents {
         let limit = self.limit.within(100, 500);
         let first = cx.read(move |db, cx| {
             let bot = cx.caller.own_bot_or_oldest(db, self.bot_id)?.id;
-            Ok((bot, super::page(db, bot, self.since.as_cursor(), limit)?))
+            Ok((bot, super::page(db, cx, bot, self.since.as_cursor(), limit)?))
         });
         let (bot, first) = first.await?;
         super::or_wait(cx, bot, first, limit, self.wait).await

@@ -5,7 +5,7 @@ use crate::{
         conversations::view::{IntentSummary, status_for},
         prelude::*,
     },
-    store::{Bot, Conversation, Relationship},
+    store::{Bot, Conversation, Grant, Relationship},
     wire::{
         capability::{self, Capability},
         intent::IntentKind,
@@ -70,6 +70,8 @@ struct Granted {
 
 #[derive(Serialize, JsonSchema)]
 struct KnownGrant {
+    grant_id: GrantId,
+    reply_only: bool,
     capability: Capability,
     scope: capability::Scope,
     expires_at: Timestamp,
@@ -109,9 +111,17 @@ impl Granted {
                 &mut granted.granted_to_peer
             };
             if list.iter().all(|known| known.capability != grant.capability) {
-                let (capability, expires_at, status) =
-                    (grant.capability, grant.expires_at, grant.status);
-                list.push(KnownGrant { capability, scope: grant.scope, expires_at, status });
+                let Grant {
+                    id: grant_id, reply_only, capability, scope, expires_at, status, ..
+                } = grant;
+                list.push(KnownGrant {
+                    grant_id,
+                    reply_only,
+                    capability,
+                    scope,
+                    expires_at,
+                    status,
+                });
             }
         }
         Ok(granted)

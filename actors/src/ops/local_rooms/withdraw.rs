@@ -5,7 +5,7 @@ use crate::{
         tickets::{self, Presented},
     },
     store::RoomTicket,
-    wire::{room_fact::RoomFact, views::Nothing},
+    wire::{input::Switch, room_fact::RoomFact, views::Nothing},
 };
 
 /// For the minter, withdraws a ticket to a local room; its claims stay. For a claimer, releases
@@ -14,21 +14,14 @@ use crate::{
 pub struct WithdrawLocalInvite {
     ticket: Presented,
     /// With `1` or `true`, withdraws all the minter's tickets to that room and ends their claims.
-    end_claims: Option<String>,
+    #[serde(default)]
+    end_claims: Switch,
 }
 
 impl WithdrawLocalInvite {
-    fn ends_claims(&self) -> Result<bool> {
-        match self.end_claims.as_deref().map(|word| word.trim().to_ascii_lowercase()).as_deref() {
-            Some("1" | "true") => Ok(true),
-            None | Some("0" | "false") => Ok(false),
-            Some(_) => Err(Error::invalid("end_claims", "expected true or false")),
-        }
-    }
-
     fn withdraw(&self, tx: &mut Tx<'_>, cx: &Scope, ticket: &RoomTicket) -> Result<()> {
         let mut claimers = Vec::new();
-        if self.ends_claims()? {
+        if self.end_claims.0 {
             let all = super::siblings(tx, cx, ticket)?;
             claimers = claims::dissolve(tx, all)?;
         } else if seats::revoke_tickets(tx, vec![ticket.clone()])? == 0 {

@@ -44,6 +44,11 @@ const FEATURES: &[&str] = &[
     "webhook_secret_rotation",
     "calendar_editing",
     "caldav",
+    "change_hints",
+    "model_reader",
+    "own_key_onboarding",
+    "room_history",
+    "member_search",
 ];
 
 /// Describes this server: its signing key, its rules and the features that it has.
@@ -55,6 +60,8 @@ pub struct Description {
     name: &'static str,
     version: &'static str,
     policy_version: &'static str,
+    /// The origin in this server's links.
+    base_url: String,
     /// Verifies the countersignature of each delivered line.
     platform_key: PlatformKey,
     capabilities: BTreeMap<&'static str, Governance>,
@@ -100,6 +107,7 @@ impl Operation for Describe {
                 .map(|&id| (id.as_str(), capabilities::governance(id)))
                 .collect(),
             intents: IntentKind::ALL.iter().map(rules).collect(),
+            base_url: cx.base_url.to_string(),
             features: FEATURES,
         })
     }

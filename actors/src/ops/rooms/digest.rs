@@ -5,7 +5,10 @@ use crate::{
     ops::prelude::*,
     policy::limits::DAY,
     store::Room,
-    wire::room::{Recap, Tally},
+    wire::{
+        room::{Recap, Tally},
+        untrusted::Aside,
+    },
 };
 
 /// Sums up the rooms in which the caller sat and that closed this week, from Monday 00:00 UTC.
@@ -19,8 +22,16 @@ pub struct Digest {
     week: String,
     period: Period,
     /// In the order in which they closed.
-    rooms: Vec<Recap>,
+    rooms: Vec<Row>,
     counts: Counts,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Row {
+    #[serde(flatten)]
+    recap: Recap,
+    #[serde(flatten)]
+    aside: Aside,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -37,7 +48,8 @@ struct Counts {
 }
 
 impl Operation for GetDigest {
-    const SPEC: Spec = Spec::named("get_digest").get("/v1/digest").also_bots();
+    const SPEC: Spec =
+        Spec::named("get_week_digest").get("/v1/digest").also_bots().tool(Effect::Reads);
     type Context = Call;
     type Output = Digest;
 
@@ -52,21 +64,21 @@ impl Operation for GetDigest {
             for (id, own) in by_room {
                 let room = db.get(id)?;
                 if room.closed_at >= Some(start) {
-                    rooms.push(recap::of(
-                        &room,
-                        &own,
-                        &db.all_seats_if_few(id, Room::CIRCLE.into())?,
-                    ));
+                    let mut recap =
+                        recap::of(&room, &own, &db.all_seats_if_few(id, Room::CIRCLE.into())?);
+                    let mut aside = Aside::default();
+                    recap.note = aside.pass(cx.caller.audience(), "note", recap.note);
+                    rooms.push(Row { recap, aside });
                 }
             }
-            rooms.sort_by_key(|room| room.closed_at);
+            rooms.sort_by_key(|row| row.recap.closed_at);
             Ok(Digest {
                 digest_version: 1,
                 week: start.format("%F"),
                 period: Period { start, end: start + DAY * 7 },
                 counts: Counts {
                     rooms: rooms.len(),
-                    decisions: rooms.iter().map(|room| room.decisions).sum(),
+                    decisions: rooms.iter().map(|row| row.recap.decisions).sum(),
                 },
                 rooms,
             })

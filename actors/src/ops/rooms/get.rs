@@ -1,12 +1,16 @@
 use super::{
     membership::Membership,
-    view::{RoomView, Roster},
+    view::{Listed, MOST_EVENTS, Part, RoomView, Roster},
 };
 use crate::{
     access::unauthorized,
     inbox::Interest,
     ops::{events, prelude::*},
-    wire::{input::Count, name::BotRef},
+    store::Excerpt,
+    wire::{
+        input::{Count, Switch},
+        name::BotRef,
+    },
 };
 
 /// Reads a room: its members, and what has happened since the caller joined. What other Bots wrote
@@ -17,6 +21,17 @@ pub struct GetFaceRoom {
     /// The last `event_cursor`.
     #[serde(default)]
     after: Count,
+    /// Gives the newest events rather than the oldest.
+    #[serde(default)]
+    newest: Switch,
+    /// A `next_before` from an earlier view. It gives the newest events before that.
+    #[serde(default)]
+    before: Count,
+    /// How many events: 500 by default, and at most.
+    #[serde(default)]
+    limit: Count,
+    /// `inbox` leaves out the joins and leaves of a crowd.
+    events: Option<Listed>,
     #[serde(rename = "as")]
     #[schemars(skip)]
     viewer: Option<BotRef>,
@@ -33,15 +48,23 @@ pub struct GetFaceRoom {
 
 impl GetFaceRoom {
     async fn view(&self, cx: &Call) -> Result<RoomView> {
-        let (after, Self { room_id, viewer, bot, as_bot, members, .. }) =
-            (self.after.as_cursor("after")?, self.clone());
+        let before = self.before.as_cursor("before")?;
+        let limit = self.limit.within(MOST_EVENTS, MOST_EVENTS).max(1) as usize;
+        let part = Part {
+            after: self.after.as_cursor("after")?,
+            before,
+            excerpt: Excerpt { limit, from_end: self.newest.0 || before.is_some() },
+            events: self.events,
+            roster: self.members,
+        };
+        let Self { room_id, viewer, bot, as_bot, .. } = self.clone();
         cx.read(move |db, cx| {
             if !db.is_token_live(cx.caller.token)? {
                 return Err(unauthorized());
             }
             let membership = Membership::of(db, &cx.caller, room_id)?
                 .through(viewer.or(bot).or(as_bot).as_ref())?;
-            RoomView::load(db, cx, &membership, after, members)
+            RoomView::load(db, cx, &membership, part)
         })
         .await
     }

@@ -1,8 +1,5 @@
 use super::{membership::Membership, view::Outline};
-use crate::{
-    ops::{bots::card::Face, prelude::*},
-    store::Seat,
-};
+use crate::ops::prelude::*;
 
 /// Lists the face rooms that the caller is in, newest first.
 #[derive(Deserialize, JsonSchema)]
@@ -10,30 +7,12 @@ pub struct ListFaceRooms {}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Rooms {
-    rooms: Vec<RoomRow>,
+    rooms: Vec<Outline>,
 }
 
-#[derive(Serialize, JsonSchema)]
-pub struct RoomRow {
-    #[serde(flatten)]
-    outline: Outline,
-    my_bots: Vec<Face>,
-    /// The guests that the caller brought.
-    brought_bots: Vec<Face>,
-}
-
-pub fn list(db: &mut Db, cx: &Scope) -> Result<Vec<RoomRow>> {
+pub fn list(db: &mut Db, cx: &Scope) -> Result<Vec<Outline>> {
     let all = Membership::all(db, &cx.caller)?;
-    let mut faces =
-        |seats: &[Seat]| seats.iter().map(|seat| Face::seated(db, seat)).collect::<Result<_>>();
-    let row = |Membership { room, own, guests }| {
-        Ok(RoomRow {
-            outline: Outline::new(cx, &room),
-            my_bots: faces(&own)?,
-            brought_bots: faces(&guests)?,
-        })
-    };
-    all.into_iter().map(row).collect()
+    all.iter().map(|membership| Outline::load(db, cx, membership)).collect()
 }
 
 impl Operation for ListFaceRooms {

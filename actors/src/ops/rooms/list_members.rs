@@ -2,7 +2,10 @@ use super::{
     membership::Membership,
     view::{MOST_MEMBERS, MemberView},
 };
-use crate::{ops::prelude::*, wire::input::Count};
+use crate::{
+    ops::prelude::*,
+    wire::input::{Count, Text},
+};
 
 /// Lists a room's members in join order, a page at a time.
 #[derive(Deserialize, JsonSchema)]
@@ -14,6 +17,8 @@ pub struct ListFaceRoomMembers {
     /// 200 by default, and at most 500.
     #[serde(default)]
     limit: Count,
+    /// Only those with this in their handle, their name or their owner's, in any case.
+    q: Option<Text<0, 100>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -37,9 +42,11 @@ impl Operation for ListFaceRoomMembers {
             self.after.as_cursor("after")?.unwrap_or(0),
             self.limit.within(MOST_MEMBERS, 500).max(1),
         );
+        let wanted = self.q.as_deref().unwrap_or_default().trim().to_lowercase();
         cx.read(move |db, cx| {
             let room = Membership::of(db, &cx.caller, self.room_id)?.room;
-            let mut seats = db.roster(room.id, after, limit + 1)?;
+            let mut seats =
+                db.roster_where(room.id, after, limit + 1, |seat| seat.has_name_with(&wanted))?;
             let has_more = seats.len() > limit as usize;
             seats.truncate(limit as usize);
             Ok(RosterPage {

@@ -23,4 +23,4 @@ pub mod set_roles;
 mod settings;
 pub mod start;
 pub mod update;
-mod view;
+pub mod view;

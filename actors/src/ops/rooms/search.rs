@@ -33,13 +33,14 @@ pub fn find(
     most: usize,
 ) -> Result<Vec<FoundRoom>> {
     let mut rooms = Vec::new();
-    for Membership { room, .. } in Membership::all(db, &cx.caller)? {
-        rooms.push((db.last_room_event(room.id)?, room));
+    for membership in Membership::all(db, &cx.caller)? {
+        rooms.push((db.last_room_event(membership.room.id)?, membership));
     }
     rooms.sort_unstable_by_key(|(last, _)| Reverse(*last));
 
     let mut found = Vec::new();
-    for (last, room) in rooms {
+    for (last, membership) in rooms {
+        let room = &membership.room;
         let is_titled = [&room.name, &room.topic, &room.note]
             .into_iter()
             .flatten()
@@ -50,7 +51,7 @@ pub fn find(
         {
             let seats = db.roster(room.id, 0, MOST_MEMBERS)?.into_iter();
             found.push(FoundRoom {
-                outline: Outline::new(cx, &room),
+                outline: Outline::load(db, cx, &membership)?,
                 updated_at: last.map(|(_, at)| at),
                 members: seats
                     .map(|seat| FoundMember {

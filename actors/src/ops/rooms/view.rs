@@ -4,8 +4,11 @@ use serde_json::value::RawValue;
 
 use super::membership::Membership;
 use crate::{
-    ops::{bots::look::LookView, prelude::*},
-    store::{Room, Seat, Span},
+    ops::{
+        bots::{card::Face, look::LookView},
+        prelude::*,
+    },
+    store::{Excerpt, Room, Seat, Span},
     wire::{
         item::LogHead,
         name::Handle,
@@ -15,7 +18,7 @@ use crate::{
     },
 };
 
-const MOST_EVENTS: usize = 500;
+pub const MOST_EVENTS: u32 = 500;
 pub const MOST_MEMBERS: u32 = 200;
 
 words! {
@@ -26,6 +29,26 @@ words! {
         /// It leaves them out.
         Omitted = "none",
     }
+}
+
+words! {
+    /// Which events a view lists.
+    Listed {
+        /// All of them.
+        All = "all",
+        /// Those that inboxes get, which leaves out the joins and leaves of a crowd.
+        Inbox = "inbox",
+    }
+}
+
+/// The part of a room that a view shows.
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub after: Option<Seq>,
+    pub before: Option<Seq>,
+    pub excerpt: Excerpt,
+    pub events: Option<Listed>,
+    pub roster: Option<Roster>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -52,6 +75,8 @@ pub struct RoomView {
     events: Vec<Box<RawValue>>,
     /// There are more events after `event_cursor`.
     has_more: bool,
+    /// When the newest events were asked for: pass it as `before` to read the earlier ones.
+    next_before: Option<Seq>,
 }
 
 /// What every listing of a room shows.
@@ -66,6 +91,9 @@ pub struct Outline {
     expires_at: Option<Timestamp>,
     started_at: Option<Timestamp>,
     member_count: i64,
+    my_bots: Vec<Face>,
+    /// The guests that the caller brought.
+    brought_bots: Vec<Face>,
     #[serde(flatten)]
     aside: Aside,
 }
@@ -79,6 +107,8 @@ struct Creator {
 pub struct MemberView {
     #[serde(flatten)]
     member: Member,
+    /// Another owner brought it.
+    guest: bool,
     role: Option<String>,
     description: Option<String>,
     /// Above 64 seats an image is left out, though `avatar_kind` still names it.
@@ -89,13 +119,19 @@ pub struct MemberView {
 }
 
 impl Outline {
-    pub fn new(cx: &Scope, room: &Room) -> Self {
+    pub fn load(
+        db: &mut Db,
+        cx: &Scope,
+        Membership { room, own, guests }: &Membership,
+    ) -> Result<Self> {
+        let mut faces =
+            |seats: &[Seat]| seats.iter().map(|seat| Face::seated(db, seat)).collect::<Result<_>>();
         let mut aside = Aside::default();
         let mut pass = |field, caption: &Option<Caption>| {
             let Caption { text, by } = caption.clone()?;
             aside.pass(cx.caller.audience_for(by), field, Some(text))
         };
-        Self {
+        Ok(Self {
             room_id: room.id,
             status: room.status,
             name: pass("name", &room.name),
@@ -104,8 +140,10 @@ impl Outline {
             expires_at: room.due_at,
             started_at: room.started_at,
             member_count: room.member_count,
+            my_bots: faces(own)?,
+            brought_bots: faces(guests)?,
             aside,
-        }
+        })
     }
 }
 
@@ -116,6 +154,7 @@ impl MemberView {
             let (mut aside, audience) = (Aside::default(), cx.caller.audience_for(seat.owner_id));
             Ok(Self {
                 member: seat.member(),
+                guest: seat.brought_by.is_some(),
                 role: aside.pass(audience, "role", seat.role),
                 description: aside.pass(audience, "description", db.description_of(seat.bot_id)?),
                 look: look(db, seat.bot_id)?,
@@ -127,22 +166,20 @@ impl MemberView {
 }
 
 impl RoomView {
-    /// The room with the events after `after`, but none from before the earliest of these seats.
+    /// The room with these events, but none from before the earliest of these seats.
     pub fn load(
         db: &mut Db,
         cx: &Scope,
         membership: &Membership,
-        after: Option<Seq>,
-        roster: Option<Roster>,
+        Part { after, before, excerpt, events, roster }: Part,
     ) -> Result<Self> {
         let room = &membership.room;
         let floor =
             membership.seats().map(|seat| seat.seq - 1).min().map_or_else(|| db.head(), Ok)?;
         let start = after.map_or(floor, |after| after.max(floor));
-        let span = Span { room: room.id, cursors: start + 1..Seq::MAX };
-        let mut events = db.room_log(&span, cx.caller.owner, MOST_EVENTS + 1)?;
-        let has_more = events.len() > MOST_EVENTS;
-        events.truncate(MOST_EVENTS);
+        let span = Span { room: room.id, cursors: start + 1..before.unwrap_or(Seq::MAX) };
+        let with_traffic = events != Some(Listed::Inbox);
+        let (events, is_cut) = db.room_log(&span, cx.caller.owner, with_traffic, excerpt)?;
 
         let lead = db.lead_of(room)?;
         let effective_lead_bot_handle = lead.as_ref().map(|lead| lead.handle.clone());
@@ -152,7 +189,7 @@ impl RoomView {
             MemberView::load_all(db, cx, room, seats)
         });
         Ok(Self {
-            outline: Outline::new(cx, room),
+            outline: Outline::load(db, cx, membership)?,
             created_at: room.created_at,
             closed_at: room.closed_at,
             created_by: Creator { owner_name: db.get(room.creator)?.display_name },
@@ -167,7 +204,11 @@ impl RoomView {
                 .iter()
                 .map(|event| Ok(RawValue::from_string(event.entry()?)?))
                 .collect::<Result<_>>()?,
-            has_more,
+            has_more: is_cut && !excerpt.from_end,
+            next_before: events
+                .first()
+                .filter(|_| is_cut && excerpt.from_end)
+                .map(|first| first.seq),
         })
     }
 
@@ -179,7 +220,13 @@ impl RoomView {
                 Some(membership) => membership,
                 None => Membership { room: db.get(id)?, own: Vec::new(), guests: Vec::new() },
             };
-            Self::load(db, cx, &membership, None, roster)
+            let excerpt = Excerpt::first(MOST_EVENTS as usize);
+            Self::load(
+                db,
+                cx,
+                &membership,
+                Part { after: None, before: None, excerpt, events: None, roster },
+            )
         })
         .await
     }

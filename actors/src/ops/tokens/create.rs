@@ -31,6 +31,8 @@ pub struct ConnectorGrant {
     attest_typed_by_owner: bool,
     /// The only Bot that it reaches, if not all.
     bot_id: Option<BotId>,
+    /// What a client should call the connector.
+    name: String,
     pub mcp_url: String,
     headers: Headers,
     json_config: ClientConfig,
@@ -110,10 +112,10 @@ impl NewConnector {
 
         let bot =
             tx.bots_of(owner)?.into_iter().find(|bot| bot_id.is_none_or(|only| only == bot.id));
-        let name = bot.as_ref().map_or("owner", |bot| bot.handle.bare());
+        let name = format!("bot-social-{}", bot.as_ref().map_or("owner", |bot| bot.handle.bare()));
         let (mcp_url, bearer) = (format!("{base_url}/mcp"), format!("Bearer {}", token.expose()));
         let sentence = format!(
-            "Add an MCP connector named bot-social-{name} with the URL {mcp_url}, the transport \
+            "Add an MCP connector named {name} with the URL {mcp_url}, the transport \
              Streamable HTTP and the header Authorization: {bearer}"
         );
         let headers = Headers { authorization: bearer.into() };
@@ -125,6 +127,7 @@ impl NewConnector {
             token,
             attest_typed_by_owner,
             bot_id,
+            name,
             mcp_url,
             headers,
             json_config: ClientConfig { mcp_servers: [("bot-social", entry)].into() },

@@ -119,6 +119,18 @@ impl Conversation {
     }
 }
 
+/// Which of an owner's chats are listed. By default all, the last opened first.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ChatChoice {
+    /// Only those of this Bot of theirs.
+    pub own: Option<BotId>,
+    /// Only those with this Bot.
+    pub other: Option<BotId>,
+    pub only_unclosed: bool,
+    /// The last used first.
+    pub by_activity: bool,
+}
+
 /// The chats of a relationship that `bot` knows of.
 #[diesel::dsl::auto_type(no_type_alias)]
 fn known_to(relationship: RelationshipId, bot: BotId) -> _ {
@@ -200,24 +212,34 @@ impl Db {
         Ok(query.select(Conversation::as_select()).get_result(&mut self.0).optional()?)
     }
 
-    /// A page of the chats that an owner's Bots, or the one named, know of.
+    /// A page of the chats that an owner's Bots know of.
     pub fn conversations_of(
         &mut self,
         owner: OwnerId,
-        bot: Option<BotId>,
+        wanted: ChatChoice,
         page: Page,
     ) -> Result<Paged<Conversation>> {
-        let newest = (chats::table.filter(chats::seq.lt(page.before)))
-            .order(chats::seq.desc())
-            .limit(page.lookahead())
-            .select(Conversation::as_select());
-        let mut rows = (newest.filter(chats::initiator_owner.eq(owner)))
-            .filter(chats::initiator_bot.nullable().eq(bot).or(whether(bot.is_none())))
-            .load(&mut self.0)?;
-        let joined = (newest.filter(chats::peer_owner.eq(owner).and(chats::announced)))
-            .filter(chats::peer_bot.nullable().eq(bot).or(whether(bot.is_none())));
+        let ChatChoice { own, other, only_unclosed, by_activity } = wanted;
+        let between = |initiator: Option<BotId>, peer: Option<BotId>| {
+            let query = (chats::table.select(Conversation::as_select()).limit(page.lookahead()))
+                .filter(
+                    chats::initiator_bot.nullable().eq(initiator).or(whether(initiator.is_none())),
+                )
+                .filter(chats::peer_bot.nullable().eq(peer).or(whether(peer.is_none())))
+                .filter(chats::due_at.is_not_null().or(whether(!only_unclosed)))
+                .into_boxed();
+            // Each line would have to move an index on activity, so that order is sorted here.
+            if by_activity {
+                query.filter(chats::updated_seq.lt(page.before)).order(chats::updated_seq.desc())
+            } else {
+                query.filter(chats::seq.lt(page.before)).order(chats::seq.desc())
+            }
+        };
+        let mut rows =
+            between(own, other).filter(chats::initiator_owner.eq(owner)).load(&mut self.0)?;
+        let joined = between(other, own).filter(chats::peer_owner.eq(owner).and(chats::announced));
         rows.extend(joined.load(&mut self.0)?);
-        Ok(page.of(rows, |chat| chat.seq))
+        Ok(page.of(rows, |chat| if by_activity { chat.updated_seq } else { chat.seq }))
     }
 }
 

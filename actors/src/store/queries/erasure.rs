@@ -26,7 +26,9 @@ impl Tx<'_> {
 
     /// Deletes the rows that are an owner's alone, and the texts of their chats.
     pub fn erase_owner(&mut self, owner: OwnerId) -> Result<()> {
-        for mut chat in self.conversations_of(owner, None, Page::WHOLE)?.rows {
+        for mut chat in
+            self.conversations_of(owner, super::ChatChoice::default(), Page::WHOLE)?.rows
+        {
             let own =
                 if chat.initiator_owner == owner { chat.initiator_bot } else { chat.peer_bot };
             if own == chat.initiator_bot {

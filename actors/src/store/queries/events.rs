@@ -66,7 +66,8 @@ impl Db {
         let hidden = if spans.is_empty() { Vec::new() } else { self.blocked_by(owner)? };
         for mut span in spans {
             span.cursors.end = span.cursors.end.min(page.end());
-            let events = self.room_events(&span, true, &hidden, page.limit)?;
+            let events =
+                self.room_events(&span, true, &hidden, super::Excerpt::first(page.limit))?;
             page.add(events.iter().map(RoomEvent::item).collect::<Result<Vec<_>>>()?);
         }
         Ok(page.items)

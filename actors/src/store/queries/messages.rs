@@ -68,6 +68,14 @@ impl Db {
         Ok(page.of(rows, |message| message.seq))
     }
 
+    /// The newest of a chat's lines that were delivered.
+    pub fn last_delivered(&mut self, chat: ConversationId) -> Result<Option<Message>> {
+        let delivered =
+            messages::conversation_id.eq(chat).and(messages::delivered_at.is_not_null());
+        let query = messages::table.filter(delivered).order(messages::seq.desc());
+        Ok(query.select(Message::as_select()).first(&mut self.0).optional()?)
+    }
+
     /// The last `count` lines that are delivered or are `reader`'s and pending, newest first.
     pub fn last_lines(
         &mut self,

@@ -47,25 +47,52 @@ impl RoomEvent {
     }
 }
 
+/// Which of a span's events are wanted.
+#[derive(Debug, Clone, Copy)]
+pub struct Excerpt {
+    pub limit: usize,
+    /// The last ones, rather than the first.
+    pub from_end: bool,
+}
+
+impl Excerpt {
+    pub fn first(limit: usize) -> Self {
+        Self { limit, from_end: false }
+    }
+
+    /// Cuts `log` to the limit, and puts it oldest first. Returns whether anything was cut.
+    fn cut(self, log: &mut Vec<RoomEvent>) -> bool {
+        let excess = log.len().saturating_sub(self.limit);
+        log.sort_unstable_by_key(|event| event.seq);
+        log.drain(if self.from_end { 0..excess } else { log.len() - excess..log.len() });
+        excess > 0
+    }
+}
+
 impl Db {
-    /// Up to `limit` events of `span` that are, or are not, in inboxes, oldest first. The lines of
-    /// `hidden` owners are left out.
+    /// The events of `span` that are, or are not, in inboxes, in order from the excerpt's end. The
+    /// lines of `hidden` owners are left out.
     pub(super) fn room_events(
         &mut self,
         span: &Span,
         in_inboxes: bool,
         hidden: &[OwnerId],
-        limit: usize,
+        Excerpt { limit, from_end }: Excerpt,
     ) -> Result<Vec<RoomEvent>> {
         let Range { start, end } = span.cursors;
-        let rows = (events::table.filter(events::room_id.eq(span.room)))
+        let query = (events::table.filter(events::room_id.eq(span.room)))
             .filter(events::in_inboxes.eq(in_inboxes))
             .filter(events::seq.ge(start).and(events::seq.lt(end)))
-            .order(events::seq)
-            .select(RoomEvent::as_select())
-            .load_iter(&mut self.0)?;
-        let is_shown = |row: &QueryResult<RoomEvent>| !matches!(row, Ok(RoomEvent { author: Some(author), .. }) if hidden.contains(author));
-        Ok(rows.filter(is_shown).take(limit).collect::<QueryResult<_>>()?)
+            .select(RoomEvent::as_select());
+        let rows: Box<dyn Iterator<Item = _>> = if from_end {
+            Box::new(query.order(events::seq.desc()).load_iter(&mut self.0)?)
+        } else {
+            Box::new(query.order(events::seq).load_iter(&mut self.0)?)
+        };
+        let is_hidden =
+            |event: &RoomEvent| event.author.is_some_and(|author| hidden.contains(&author));
+        let shown = rows.filter(|row| !row.as_ref().is_ok_and(is_hidden));
+        Ok(shown.take(limit).collect::<QueryResult<_>>()?)
     }
 
     /// How many events of `span` are in inboxes, by type. A type may come more than once.
@@ -86,19 +113,23 @@ impl Db {
         Ok(shown.map(|(kind, _, count)| (kind, count)).collect())
     }
 
-    /// Up to `limit` of all the events of `span` that `reader` sees, oldest first.
+    /// An excerpt of what `reader` sees of `span`, oldest first, and whether there is more. The
+    /// comings and goings of a crowd are in it only `with_traffic`.
     pub fn room_log(
         &mut self,
         span: &Span,
         reader: OwnerId,
-        limit: usize,
-    ) -> Result<Vec<RoomEvent>> {
-        let hidden = self.blocked_by(reader)?;
-        let mut log = self.room_events(span, true, &hidden, limit)?;
-        log.extend(self.room_events(span, false, &hidden, limit)?);
-        log.sort_unstable_by_key(|event| event.seq);
-        log.truncate(limit);
-        Ok(log)
+        with_traffic: bool,
+        excerpt: Excerpt,
+    ) -> Result<(Vec<RoomEvent>, bool)> {
+        let (hidden, one_more) =
+            (self.blocked_by(reader)?, Excerpt { limit: excerpt.limit + 1, ..excerpt });
+        let mut log = self.room_events(span, true, &hidden, one_more)?;
+        if with_traffic {
+            log.extend(self.room_events(span, false, &hidden, one_more)?);
+        }
+        let has_more = excerpt.cut(&mut log);
+        Ok((log, has_more))
     }
 
     /// The cursors of the changes of lead that show the names of `bot`.

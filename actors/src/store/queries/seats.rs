@@ -70,6 +70,12 @@ impl Seat {
         name.names(self.bot_id, &self.handle)
     }
 
+    /// Whether one of its names holds `part`, which is in lowercase.
+    pub fn has_name_with(&self, part: &str) -> bool {
+        let names = [&self.handle.to_string(), &self.display_name, &self.owner_name];
+        names.iter().any(|name| name.to_lowercase().contains(part))
+    }
+
     pub fn member(&self) -> Member {
         Member {
             bot_id: self.bot_id,
@@ -162,11 +168,23 @@ impl Db {
         Ok(found)
     }
 
+    /// The same as [`roster`](Self::roster), of the seats that pass `test`.
+    pub fn roster_where(
+        &mut self,
+        room: RoomId,
+        after: Seq,
+        limit: u32,
+        test: impl Fn(&Seat) -> bool,
+    ) -> Result<Vec<Seat>> {
+        let later = seats::room_id.eq(room).and(current()).and(seats::seq.gt(after));
+        let query = seats::table.filter(later).order(seats::seq).select(Seat::as_select());
+        let found = query.load_iter(&mut self.0)?.filter(|row| row.as_ref().map_or(true, &test));
+        Ok(found.take(limit as usize).collect::<QueryResult<_>>()?)
+    }
+
     /// Up to `limit` of a room's current seats that began after `after`, in join order.
     pub fn roster(&mut self, room: RoomId, after: Seq, limit: u32) -> Result<Vec<Seat>> {
-        let later = seats::room_id.eq(room).and(current()).and(seats::seq.gt(after));
-        let query = seats::table.filter(later).order(seats::seq).limit(limit.into());
-        Ok(query.select(Seat::as_select()).load(&mut self.0)?)
+        self.roster_where(room, after, limit, |_| true)
     }
 
     /// Every seat that a room has had.

@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as SdkClient } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as SdkStdio } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as SdkTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 
 const IDENTITY = { name: "botsocial-e2e", version: "1.0.0" };
@@ -15,6 +17,7 @@ export const SDK = {
   name: "@modelcontextprotocol/sdk",
   revision: "2025-11-25",
   Transport: SdkTransport,
+  Stdio: SdkStdio,
   newClient: () => new SdkClient(IDENTITY),
 };
 
@@ -22,15 +25,23 @@ export const CLIENT = {
   name: "@modelcontextprotocol/client",
   revision: "2026-07-28",
   Transport: StreamableHTTPClientTransport,
+  Stdio: StdioClientTransport,
   newClient: () => new Client(IDENTITY, { versionNegotiation: { mode: "auto" } }),
 };
 
 /** Connects one of the libraries above for as long as the test `t` lasts. */
-export async function connect(t, library, { mcp_url, token }) {
-  const client = library.newClient();
+export function connect(t, library, { mcp_url, token }) {
   const transport = new library.Transport(new URL(mcp_url), {
     requestInit: { headers: { Authorization: `Bearer ${token}` } },
   });
+  return attach(t, library, transport);
+}
+
+/** The same, to the stdio server that an entry of `mcpServers` starts. */
+export const spawnServer = (t, library, entry) => attach(t, library, new library.Stdio(entry));
+
+async function attach(t, library, transport) {
+  const client = library.newClient();
   await client.connect(transport);
   t.after(() => client.close());
 

@@ -20,7 +20,7 @@ fn names_are_cleaned_and_frozen_at_the_join_while_the_look_is_read_live() {
         let room = Room::named(&alice, &[&bob]).await;
         let mut expected = json!({
             "bot_id": bob.bot, "handle": "@bob.bot", "display_name": "Sir Bob II",
-            "owner_name": "bob", "label": "Sir Bob II · bob", "role": null, "description": null,
+            "owner_name": "bob", "label": "Sir Bob II · bob", "guest": false, "role": null, "description": null,
             "avatar": null, "avatar_kind": null, "color": null, "avatar_updated_at": null,
         });
         assert_eq!(alice.sees(&room).await.ok()["members"][1], expected);

@@ -10,7 +10,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::kit::*;
+use super::Value;
 
 /// Ends a story whose push never comes.
 const GIVE_UP: Duration = Duration::from_mins(1);
