@@ -81,7 +81,7 @@ fn a_model_meets_the_note_of_a_past_room_only_apart_from_its_fields() {
     World::run(async |world| {
         let (alice, bob) = (world.person("alice").await, world.person("bob").await);
         let room = Room::named(&alice, &[&bob]).await;
-        alice.login.rest("PUT", &room.path("/note"), json!({ "note": "Bring a board" })).await.ok();
+        alice.login.post(&room.path("/note"), json!({ "note": "Bring a board" })).await.ok();
         alice.login.post(&room.path("/close"), json!({})).await.ok();
 
         let plain = bob.login.get("/v1/digest").await.ok();
