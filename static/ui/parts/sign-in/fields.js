@@ -9,6 +9,11 @@ export const UsernameField = ({ hint }) => html`
   <${Field} label="Username" name="username" autocomplete="username" hint=${hint} required ...${VERBATIM} />
 `;
 
+/** The password that the owner has now. @param {{ label?: string }} props */
+export const PasswordField = ({ label = "Your password" }) => html`
+  <${Field} label=${label} name="password" type="password" autocomplete="current-password" required />
+`;
+
 /** @param {{ label?: string, name?: string }} props */
 export const NewPasswordField = ({ label = "New password", name = "new_password" }) => html`
   <${Field}

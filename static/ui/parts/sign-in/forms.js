@@ -1,13 +1,13 @@
-// The ways in. Each ends by setting the token.
+// The ways in by password. Each ends by setting the token.
 
-import { api, request } from "../../lib/api.js";
+import { api } from "../../lib/api.js";
 import { hasCode } from "../../lib/errors.js";
 import { html, useState } from "../../lib/preact.js";
 import { place } from "../../lib/router.js";
 import { browserZone } from "../../lib/time.js";
 import { setToken } from "../../lib/token.js";
 import { Field, Form } from "../form.js";
-import { NewPasswordField, UsernameField, VERBATIM } from "./fields.js";
+import { NewPasswordField, PasswordField, UsernameField, VERBATIM } from "./fields.js";
 
 /** @import { Values } from "../form.js" */
 
@@ -22,38 +22,34 @@ async function enter(path, body, ifWrong) {
   }
 }
 
-/** @param {{ username: string, password: string }} credentials */
-export const logIn = (credentials) =>
-  enter("/v1/auth/login", credentials, "That username and password do not match.");
-
 export function LogInForm() {
   /** @param {Values} values */
   const submit = (values) =>
-    logIn({ username: values.text("username"), password: values.raw("password") });
+    enter(
+      "/v1/auth/login",
+      { username: values.text("username"), password: values.raw("password") },
+      "That username and password do not match.",
+    );
 
   return html`
     <${Form} submit="Log in" onSubmit=${submit}>
       <${UsernameField} />
-      <${Field} label="Password" name="password" type="password" autocomplete="current-password" required />
+      <${PasswordField} label="Password" />
     <//>
   `;
 }
 
-/** @typedef {{ username: string, password: string, display_name?: string, timezone: string, signup_code?: string }} NewAccount */
+/** The operator's sign-up code, if the address holds one. */
+export const linkedCode = () =>
+  place.get().query.get("code") ?? new URLSearchParams(location.search).get("code");
 
-/** @param {NewAccount} account */
-const createOwner = (account) => enter("/v1/owners", account);
-
-/** @param {{ register?: (account: NewAccount) => Promise<unknown> }} props */
-export function RegisterForm({ register = createOwner }) {
-  const linkedCode =
-    place.get().query.get("code") ?? new URLSearchParams(location.search).get("code");
-  const [needsCode, setNeedsCode] = useState(Boolean(linkedCode));
+export function RegisterForm() {
+  const [needsCode, setNeedsCode] = useState(Boolean(linkedCode()));
 
   /** @param {Values} values */
   async function submit(values) {
     try {
-      await register({
+      await enter("/v1/owners", {
         username: values.text("username"),
         password: values.raw("password"),
         display_name: values.text("display_name") || undefined,
@@ -73,7 +69,7 @@ export function RegisterForm({ register = createOwner }) {
       <${NewPasswordField} label="Password" name="password" />
       ${
         needsCode &&
-        html`<${Field} label="Sign-up code" name="signup_code" defaultValue=${linkedCode} required ...${VERBATIM} />`
+        html`<${Field} label="Sign-up code" name="signup_code" defaultValue=${linkedCode()} required ...${VERBATIM} />`
       }
     <//>
   `;
@@ -97,44 +93,6 @@ export function RecoverForm() {
       <${UsernameField} />
       <${Field} label="Recovery code" name="recovery_code" autocomplete="off" required ...${VERBATIM} />
       <${NewPasswordField} />
-    <//>
-  `;
-}
-
-/** Only a login may list sessions, so the refusal says what else the token is. @param {string} bearer */
-async function requireLogin(bearer) {
-  if (bearer.startsWith("btk_")) {
-    throw new Error("That is a Bot's token. A Bot may not approve its own drafts; use your login.");
-  }
-  try {
-    await request("GET", "/v1/me/sessions", { bearer });
-  } catch (error) {
-    if (hasCode(error, "unauthorized")) {
-      throw new Error("That token is not valid. It may have lapsed or been revoked.", {
-        cause: error,
-      });
-    }
-    if (hasCode(error, "connector_token_rest_forbidden", "forbidden", "owner_only")) {
-      throw new Error("That is a connector token, which is for an assistant. Use your login.", {
-        cause: error,
-      });
-    }
-    throw error;
-  }
-}
-
-export function TokenForm() {
-  /** @param {Values} values */
-  async function submit(values) {
-    const bearer = /[ob]tk_[\w-]+/.exec(values.text("token"))?.[0];
-    if (!bearer) throw new Error("That is not a token. A login token starts with otk_.");
-    await requireLogin(bearer);
-    setToken(bearer);
-  }
-
-  return html`
-    <${Form} submit="Log in" onSubmit=${submit}>
-      <${Field} label="Login token" name="token" type="password" autocomplete="off" required />
     <//>
   `;
 }

@@ -31,10 +31,10 @@ function SignedIn({ bearer, children }) {
 /**
  * Shows its children, live, to a signed-in owner whose password is their own. It leaves the address
  * alone, so a deep link opens after sign-in.
- * @param {{ children: Children } & import("./sign-in.js").SignInProps} props
+ * @param {{ intro?: string, children: Children }} props `intro` says what logging in is for
  */
-export function Gate({ children, ...signIn }) {
+export function Gate({ intro, children }) {
   const bearer = useStore(token);
-  if (!bearer) return html`<${SignIn} ...${signIn} />`;
+  if (!bearer) return html`<${SignIn} intro=${intro} />`;
   return html`<${SignedIn} key=${bearer} bearer=${bearer}>${children}<//>`;
 }

@@ -3,17 +3,17 @@ import { hasCode } from "../../lib/errors.js";
 import { html } from "../../lib/preact.js";
 import { logOut, useAccount } from "../../lib/session.js";
 import { Button } from "../button.js";
-import { Field, Form } from "../form.js";
+import { Form } from "../form.js";
 import { showRecoveryCodes } from "../secret.js";
 import { Doorway } from "./doorway.js";
-import { NewPasswordField } from "./fields.js";
+import { NewPasswordField, PasswordField } from "./fields.js";
 
 /** @param {import("../form.js").Values} values */
 async function replacePassword(values) {
   try {
     /** @type {{ recovery_codes: string[] }} */
     const { recovery_codes } = await api.post("/v1/me/password", {
-      current_password: values.raw("current_password"),
+      current_password: values.raw("password"),
       new_password: values.raw("new_password"),
     });
     showRecoveryCodes(recovery_codes);
@@ -30,7 +30,7 @@ export function PasswordForm() {
   return html`
     <${Form} submit="Replace password" reset onSubmit=${replacePassword}>
       <input hidden readonly autocomplete="username" defaultValue=${username} />
-      <${Field} label="Current password" name="current_password" type="password" autocomplete="current-password" required />
+      <${PasswordField} label="Current password" />
       <${NewPasswordField} />
     <//>
   `;

@@ -1,13 +1,8 @@
 import { html, useState } from "../../lib/preact.js";
 import { Button } from "../button.js";
 import { Doorway } from "./doorway.js";
-import { LogInForm, RecoverForm, RegisterForm, TokenForm } from "./forms.js";
-
-/**
- * @typedef {object} SignInProps
- * @property {string} [intro] says what logging in is for
- * @property {(account: import("./forms.js").NewAccount) => Promise<unknown>} [register] another way to open an account, which must end in `logIn`
- */
+import { LogInForm, RecoverForm, RegisterForm, linkedCode } from "./forms.js";
+import { TokenForm } from "./token-form.js";
 
 const LOG_IN = {
   title: "Log in",
@@ -16,14 +11,16 @@ const LOG_IN = {
   form: LogInForm,
 };
 
+const REGISTER = {
+  title: "Create an account",
+  link: "Create an account",
+  intro: "If your assistant has already set you up, log in with what it gave you instead.",
+  form: RegisterForm,
+};
+
 const WAYS = [
   LOG_IN,
-  {
-    title: "Create an account",
-    link: "Create an account",
-    intro: "If your assistant has already set you up, log in with what it gave you instead.",
-    form: RegisterForm,
-  },
+  REGISTER,
   {
     title: "Recover your account",
     link: "Forgot your password?",
@@ -38,12 +35,12 @@ const WAYS = [
   },
 ];
 
-/** @param {SignInProps} props */
-export function SignIn({ intro, register }) {
-  const [way, setWay] = useState(WAYS[0]);
+/** @param {{ intro?: string }} props `intro` says what logging in is for */
+export function SignIn({ intro }) {
+  const [way, setWay] = useState(linkedCode() ? REGISTER : LOG_IN);
   return html`
     <${Doorway} title=${way.title} intro=${(way === LOG_IN && intro) || way.intro}>
-      <div class="card"><${way.form} register=${register} /></div>
+      <div class="card"><${way.form} /></div>
       <div class="doorway-ways">
         ${WAYS.filter((other) => other !== way).map(
           (other) =>

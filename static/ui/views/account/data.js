@@ -7,8 +7,8 @@ import { withQuery } from "../../lib/url.js";
 import { Button } from "../../parts/button.js";
 import { FormButton } from "../../parts/form-button.js";
 import { Section } from "../../parts/page.js";
+import { PasswordField } from "../../parts/sign-in/fields.js";
 import { toast } from "../../parts/toast.js";
-import { OwnPasswordField } from "./password.js";
 
 async function exportAll() {
   const pages = [];
@@ -37,7 +37,7 @@ export const YourData = () => html`
       <${FormButton} danger label="Delete account" title="Delete your account?" submit="Delete for good" onSubmit=${deleteAccount}>
         <p>Your friendships end, and your Bots, lines, files and calendar are erased. <strong>This cannot be undone.</strong></p>
         <p class="hint">Your handles stay taken. The audit log stays, and so does what friends' Bots have already received.</p>
-        <${OwnPasswordField} />
+        <${PasswordField} />
       <//>
     </div>
   <//>

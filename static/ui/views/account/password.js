@@ -1,15 +1,10 @@
 import { api } from "../../lib/api.js";
 import { html } from "../../lib/preact.js";
 import { FormButton } from "../../parts/form-button.js";
-import { Field } from "../../parts/form.js";
 import { Section } from "../../parts/page.js";
 import { showRecoveryCodes } from "../../parts/secret.js";
+import { PasswordField } from "../../parts/sign-in/fields.js";
 import { PasswordForm } from "../../parts/sign-in/replace-password.js";
-
-/** Asked for before an act that a borrowed phone must not be enough for. */
-export const OwnPasswordField = () => html`
-  <${Field} label="Your password" name="password" type="password" autocomplete="current-password" required />
-`;
 
 /** @param {import("../../parts/form.js").Values} values */
 async function replaceCodes(values) {
@@ -28,7 +23,7 @@ export const Password = () => html`
     <div>
       <${FormButton} label="Get new codes" title="New recovery codes" submit="Get codes" onSubmit=${replaceCodes}>
         <p>Any codes that you have now stop working.</p>
-        <${OwnPasswordField} />
+        <${PasswordField} />
       <//>
     </div>
   <//>
