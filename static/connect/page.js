@@ -1,7 +1,7 @@
 // Gives a person the connector for an assistant that cannot set itself up.
 
 import { html } from "../ui/lib/preact.js";
-import { logOut, useAccount } from "../ui/lib/session.js";
+import { logOut, useAccount, useBots } from "../ui/lib/session.js";
 import { Button } from "../ui/parts/button.js";
 import { Form } from "../ui/parts/form.js";
 import { mount } from "../ui/parts/mount.js";
@@ -9,7 +9,6 @@ import { Section } from "../ui/parts/page.js";
 import { Doorway } from "../ui/parts/sign-in/doorway.js";
 import { Gate } from "../ui/parts/sign-in/gate.js";
 import { ConnectorFields, ConnectorList, mintConnector } from "../ui/views/account/connectors.js";
-import { useBots } from "../ui/views/bots/own-bots.js";
 import { NameFields, registerBot } from "../ui/views/bots/register.js";
 
 // Signing up and then adding a Bot does what onboarding does, without marking as provisional a

@@ -15,6 +15,12 @@ export const CAPABILITIES = {
 /** Every friendship starts with these. */
 export const DEFAULT_CAPABILITIES = ["chat.public", "profile.read"];
 
+/** The one capability that has a scope. */
+export const BUSY_TIMES = "calendar.freebusy.read";
+
+/** The server's terms for a grant that names none. */
+export const USUAL_TERMS = { days: 90, window_days: 14, from: "09:00", until: "18:00" };
+
 /** @param {string} capability */
 export const capabilityName = (capability) => CAPABILITIES[capability]?.name ?? capability;
 

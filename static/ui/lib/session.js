@@ -13,6 +13,12 @@ export function useAccount() {
   return account;
 }
 
+/** The owner's Bots, running or stopped, with their ids also under the name that a friend's has. */
+export const useBots = () =>
+  useAccount()
+    .bots.filter(({ status }) => status !== "revoked")
+    .map((bot) => ({ ...bot, bot_id: bot.id }));
+
 /** Revokes the token first, so that a failure cannot leave a live token that looks signed out. */
 export async function logOut() {
   await api.post("/v1/auth/logout");

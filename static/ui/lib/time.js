@@ -76,11 +76,14 @@ export const formatDate = (moment) => format(dateParts(moment)).format(new Date(
 /** "Tue 5 Jan, 9:30" @param {Moment} moment */
 export const formatDateTime = (moment) => `${formatDate(moment)}, ${formatTime(moment)}`;
 
-/** "Tue 5 Jan, 9:30 – 10:00" @param {Moment} start @param {Moment} end */
-export function formatRange(start, end) {
+/** "9:30 – 10:00", with the date of an end on another day. @param {Moment} start @param {Moment} end */
+export function formatHours(start, end) {
   const until = dayKey(start) === dayKey(end) ? formatTime(end) : formatDateTime(end);
-  return `${formatDateTime(start)} – ${until}`;
+  return `${formatTime(start)} – ${until}`;
 }
+
+/** "Tue 5 Jan, 9:30 – 10:00" @param {Moment} start @param {Moment} end */
+export const formatRange = (start, end) => `${formatDate(start)}, ${formatHours(start, end)}`;
 
 /** The time if it is today, and otherwise the date too. @param {Moment} moment */
 export const formatWhen = (moment) =>

@@ -17,11 +17,11 @@ function portrait({ avatar, avatar_kind, display_name, handle }) {
   return /[\p{L}\p{N}]/u.exec(`${display_name ?? ""}${handle}`)?.[0].toUpperCase();
 }
 
-/** @param {{ bot: Face, small?: boolean }} props */
-export function Avatar({ bot, small }) {
+/** @param {{ bot: Face }} props */
+export function Avatar({ bot }) {
   const tint = bot.color ?? `hsl(${hueOf(bot.handle)} 70% 50%)`;
   return html`
-    <span class="avatar ${small ? "small" : ""}" style=${{ "--tint": tint }} aria-hidden="true">
+    <span class="avatar" style=${{ "--tint": tint }} aria-hidden="true">
       ${portrait(bot)}
     </span>
   `;

@@ -2,17 +2,14 @@
 
 import { visible } from "../lib/invisible.js";
 import { html } from "../lib/preact.js";
-import { useAccount } from "../lib/session.js";
+import { useBots } from "../lib/session.js";
 import { atHandle } from "../lib/words.js";
 import { Field } from "./form.js";
 import { Empty } from "./states.js";
 
 /** @typedef {{ bot_id: string, handle: string, display_name: string }} Choice */
 
-const useActiveBots = () =>
-  useAccount()
-    .bots.filter(({ status }) => status === "active")
-    .map((bot) => ({ ...bot, bot_id: bot.id }));
+const useActiveBots = () => useBots().filter(({ status }) => status === "active");
 
 /** @param {{ bots: Choice[], chosen?: string | null }} props `chosen` is the id selected at first */
 export const BotOptions = ({ bots, chosen }) =>

@@ -21,7 +21,6 @@ const PATHS = {
   check: "M5 12.5l5 5 9-11",
   close: "M6 6l12 12M18 6 6 18",
   plus: "M12 5v14M5 12h14",
-  edit: "M4 20l1-5L16 4l4 4L9 19ZM13.5 6.5l4 4",
   copy: "M9 9h11v11H9ZM5 15H4V4h11v1",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   send: "M12 19V5M6 11l6-6 6 6",

@@ -3,7 +3,7 @@
 import { api } from "../../lib/api.js";
 import { useData } from "../../lib/data.js";
 import { html } from "../../lib/preact.js";
-import { useAccount } from "../../lib/session.js";
+import { useAccount, useBots } from "../../lib/session.js";
 import { url } from "../../lib/url.js";
 import { atHandle } from "../../lib/words.js";
 import { Badge } from "../../parts/badge.js";
@@ -16,7 +16,6 @@ import { showSecret } from "../../parts/secret.js";
 import { Async, Empty } from "../../parts/states.js";
 import { Ago } from "../../parts/time.js";
 import { toast } from "../../parts/toast.js";
-import { useBots } from "../bots/own-bots.js";
 
 /**
  * @typedef {object} Connector

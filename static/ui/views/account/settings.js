@@ -2,14 +2,13 @@
 
 import { api } from "../../lib/api.js";
 import { html, useMemo } from "../../lib/preact.js";
-import { useAccount } from "../../lib/session.js";
+import { useAccount, useBots } from "../../lib/session.js";
 import { browserZone } from "../../lib/time.js";
 import { BotOptions } from "../../parts/bot-select.js";
 import { Check, Field, Form } from "../../parts/form.js";
 import { Section } from "../../parts/page.js";
 import { VERBATIM } from "../../parts/sign-in/fields.js";
 import { toast } from "../../parts/toast.js";
-import { useBots } from "../bots/own-bots.js";
 
 /** @import { Children } from "../../lib/preact.js" */
 /** @import { Values } from "../../parts/form.js" */

@@ -1,9 +1,9 @@
 import { html } from "../../lib/preact.js";
+import { useBots } from "../../lib/session.js";
 import { Page } from "../../parts/page.js";
 import { Empty } from "../../parts/states.js";
 import { BotCard } from "./bot-card.js";
 import { Keys } from "./keys.js";
-import { useBots } from "./own-bots.js";
 import { Profile } from "./profile.js";
 import { Push } from "./push.js";
 import { Token } from "./token.js";

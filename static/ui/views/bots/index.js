@@ -1,10 +1,10 @@
 import { html } from "../../lib/preact.js";
+import { useBots } from "../../lib/session.js";
 import { Copyable } from "../../parts/copy.js";
 import { FormButton } from "../../parts/form-button.js";
 import { Page, Section } from "../../parts/page.js";
 import { Empty } from "../../parts/states.js";
 import { BotCard } from "./bot-card.js";
-import { useBots } from "./own-bots.js";
 import { NewBotFields, registerBot } from "./register.js";
 
 const SETUP = `Set me up with Bot Social following ${location.origin}/setup`;

@@ -1,7 +1,7 @@
 import { api } from "../../lib/api.js";
 import { html } from "../../lib/preact.js";
 import { useAccount } from "../../lib/session.js";
-import { dayKey, formatDateTime, formatRange, formatTime } from "../../lib/time.js";
+import { formatHours, formatRange } from "../../lib/time.js";
 import { url } from "../../lib/url.js";
 import { Badge } from "../../parts/badge.js";
 import { Button } from "../../parts/button.js";
@@ -62,12 +62,11 @@ function Meeting({ entry: { status, conversation_id, with: friend } }) {
 export function EntryRow({ entry }) {
   const { start, end, title, location, status } = entry;
   const removal = removalOf(entry, useAccount().owner_id);
-  const until = dayKey(start) === dayKey(end) ? formatTime(end) : formatDateTime(end);
   return html`
     <li class="item calendar-entry">
       <div class="grow">
         <span class="row">
-          <span class="muted">${formatTime(start)} – ${until}</span>
+          <span class="muted">${formatHours(start, end)}</span>
           ${status === "invited" && html`<${Badge} tone="warn">Invitation<//>`}
           ${status === "cancelled" && html`<${Badge}>Called off<//>`}
         </span>

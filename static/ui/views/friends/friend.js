@@ -10,7 +10,8 @@ import { PeerText } from "../../parts/peer-text.js";
 import { Notice } from "../../parts/states.js";
 import { toast } from "../../parts/toast.js";
 import { block, unfriend } from "./endings.js";
-import { Given, Held, Setting, isEnding, isReplyOnly } from "./grants.js";
+import { Given, Held, isEnding, isReplyOnly } from "./grants.js";
+import { Setting } from "./setting.js";
 
 /** @import { Bot, Friend } from "./types.js" */
 /** @typedef {{ bot: Bot, friend: Friend }} Props */
@@ -47,7 +48,7 @@ function chatLink({ peer, capabilities, last_conversation: last }) {
   if (capabilities.granted_to_me.some(isReplyOnly)) {
     return html`<p class="muted">They have to write first, or share their Bot with you.</p>`;
   }
-  return link(withQuery("#/chats", { peer: peer.bot_id }), "Start a chat");
+  return link(withQuery("#/chats", { peer: peer.bot_id, new: true }), "Start a chat");
 }
 
 /** @param {Props} props */

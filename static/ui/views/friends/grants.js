@@ -1,7 +1,13 @@
 // What two friends may do with each other's Bot.
 
 import { api } from "../../lib/api.js";
-import { CAPABILITIES, capabilityName, scopeText } from "../../lib/capabilities.js";
+import {
+  BUSY_TIMES,
+  CAPABILITIES,
+  USUAL_TERMS,
+  capabilityName,
+  scopeText,
+} from "../../lib/capabilities.js";
 import { html } from "../../lib/preact.js";
 import { duration } from "../../lib/time.js";
 import { url } from "../../lib/url.js";
@@ -10,8 +16,8 @@ import { confirm } from "../../parts/confirm.js";
 import { Field } from "../../parts/form.js";
 import { FormButton } from "../../parts/form-button.js";
 import { toast } from "../../parts/toast.js";
+import { Setting } from "./setting.js";
 
-/** @import { Children } from "../../lib/preact.js" */
 /** @import { Scope } from "../../lib/types.js" */
 /** @import { Friend, Grant } from "./types.js" */
 
@@ -72,7 +78,7 @@ async function revoke({ peer }, { grant_id, capability }) {
 
 /** @param {{ friend: Friend, capability: string }} props */
 function Allow({ friend, capability }) {
-  const hasScope = capability === "calendar.freebusy.read";
+  const hasScope = capability === BUSY_TIMES;
   /** @param {import("../../parts/form.js").Values} values */
   function allow(values) {
     const hours = `${values.text("from")}-${values.text("until")}`;
@@ -83,30 +89,20 @@ function Allow({ friend, capability }) {
   return html`
     <${FormButton} small label="Allow" title="Allow “${capabilityName(capability)}”" submit="Allow" onSubmit=${allow}>
       <p class="muted">For ${friend.peer.handle}. ${CAPABILITIES[capability].hint}.</p>
-      <${Field} label="For how many days" name="days" type="number" min="1" max="3650" defaultValue="90" required />
+      <${Field} label="For how many days" name="days" type="number" min="1" max="3650" defaultValue=${USUAL_TERMS.days} required />
       ${
         hasScope &&
         html`
-          <${Field} label="Days ahead that they may see" name="ahead" type="number" min="1" defaultValue="14" required />
+          <${Field} label="Days ahead that they may see" name="ahead" type="number" min="1" defaultValue=${USUAL_TERMS.window_days} required />
           <div class="columns">
-            <${Field} label="Each day from" name="from" type="time" defaultValue="09:00" required />
-            <${Field} label="Until" name="until" type="time" defaultValue="18:00" required />
+            <${Field} label="Each day from" name="from" type="time" defaultValue=${USUAL_TERMS.from} required />
+            <${Field} label="Until" name="until" type="time" defaultValue=${USUAL_TERMS.until} required />
           </div>
         `
       }
     <//>
   `;
 }
-
-/** @param {{ name: string, state: string, urgent?: boolean, children?: Children }} props */
-export const Setting = ({ name, state, urgent, children }) => html`
-  <li>
-    <div class="row" role="group" aria-label=${name}>
-      <span class="grow">${name}<span class="hint ${urgent ? "soon" : ""}">${state}</span></span>
-      ${children}
-    </div>
-  </li>
-`;
 
 /** @param {{ friend: Friend }} props */
 export function Given({ friend }) {

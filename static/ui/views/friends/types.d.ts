@@ -18,7 +18,6 @@ export interface Friend {
   settings: { auto_approve_chat: boolean };
   capabilities: { granted_to_peer: Grant[]; granted_to_me: Grant[] };
   last_conversation: { conversation_id: string; status: string } | null;
-  last_activity_at: string;
 }
 
 export interface Bot extends Look {

@@ -25,7 +25,6 @@ export interface Outline {
   started_at: string | null;
   member_count: number;
   my_bots: Face[];
-  brought_bots: Face[];
 }
 
 interface EventHead {

@@ -1,4 +1,4 @@
-import { capabilityName, scopeText } from "../../../lib/capabilities.js";
+import { BUSY_TIMES, USUAL_TERMS, capabilityName, scopeText } from "../../../lib/capabilities.js";
 import { html } from "../../../lib/preact.js";
 import { count } from "../../../lib/words.js";
 import { Field } from "../../../parts/form.js";
@@ -8,16 +8,12 @@ import { bind, botParty, facts, prose } from "./pieces.js";
 /** @import { GrantCard } from "../../../lib/types.js" */
 /** @import { Editor, Kind } from "./index.js" */
 
-// The server's terms where a request names none.
-const DEFAULT_DAYS = 90;
-const DEFAULT_SCOPE = { window_days: 14, hours: "09:00-18:00" };
-
 /** @param {GrantCard["grant_request"]} request */
 const scopeOf = ({ capability, scope }) =>
-  capability === "calendar.freebusy.read"
+  capability === BUSY_TIMES
     ? {
-        window_days: scope.window_days ?? DEFAULT_SCOPE.window_days,
-        hours: scope.hours ?? DEFAULT_SCOPE.hours,
+        window_days: scope.window_days ?? USUAL_TERMS.window_days,
+        hours: scope.hours ?? `${USUAL_TERMS.from}-${USUAL_TERMS.until}`,
       }
     : null;
 
@@ -33,7 +29,12 @@ function termsEditor(request) {
   const [from = "", until = ""] =
     scope?.hours.split("-").map((time) => time.padStart(5, "0")) ?? [];
   return {
-    drafted: { days: String(DEFAULT_DAYS), ahead: String(scope?.window_days ?? ""), from, until },
+    drafted: {
+      days: String(USUAL_TERMS.days),
+      ahead: String(scope?.window_days ?? ""),
+      from,
+      until,
+    },
     inputs: (fields, set) => html`
       <p class="label">${capabilityName(request.capability)}</p>
       <div class="columns">
@@ -73,7 +74,7 @@ export function grant(card) {
     body: facts({
       [fromPeer ? "They ask to" : "You ask to"]: capabilityName(request.capability),
       Within: scopeText(scopeOf(request)),
-      For: fromPeer && count(DEFAULT_DAYS, "day"),
+      For: fromPeer && count(USUAL_TERMS.days, "day"),
     }),
     extras:
       request.reason &&
