@@ -14,25 +14,27 @@ import { toast } from "./toast.js";
  */
 
 /**
- * While the promise of `onClick` is pending the button is busy, and a rejection shows as a toast.
- * A busy button is not `disabled`, which would cost it the focus.
+ * While the promise of `onClick` is pending the button is busy, and a rejection shows as a toast
+ * until the next try. A busy button is not `disabled`, which would cost it the focus.
  * @param {ButtonProps} props other props go to the element
  */
 export function Button({ kind = "plain", small, icon, busy, onClick, children, ...rest }) {
   const [waiting, setWaiting] = useState(false);
   const running = useRef(false);
+  const dismissFailure = useRef(() => {});
 
   /** @param {MouseEvent} event */
   async function click(event) {
     if (busy || running.current) return event.preventDefault();
     running.current = true;
+    dismissFailure.current();
     try {
       const result = onClick?.(event);
       if (!(result instanceof Promise)) return;
       setWaiting(true);
       await result;
     } catch (thrown) {
-      toast(asError(thrown).message, "danger");
+      dismissFailure.current = toast(asError(thrown).message, "danger");
     } finally {
       running.current = false;
       setWaiting(false);

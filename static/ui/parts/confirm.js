@@ -32,12 +32,14 @@ export function ConfirmDialog() {
   const question = useStore(asked);
   if (!question) return null;
   const { title, body, action, danger = true } = question;
+  /** The second half of a double click was meant for the button that asked. @param {MouseEvent} event */
+  const agree = ({ detail: clicks }) => clicks < 2 && answer(true);
   return html`
     <${Dialog} title=${title} onClose=${() => answer(false)}>
       <p>${visible(body)}</p>
-      <div class="row end">
+      <div class="actions row">
         <${Button} onClick=${() => answer(false)}>Cancel<//>
-        <${Button} kind=${danger ? "danger" : "primary"} onClick=${() => answer(true)}>${action}<//>
+        <${Button} kind=${danger ? "danger" : "primary"} onClick=${agree}>${action}<//>
       </div>
     <//>
   `;

@@ -53,10 +53,12 @@ export function Form({ onSubmit, submit, danger, reset, onCancel, children, ...r
   return html`
     <form class="form" onSubmit=${send} ...${rest}>
       ${children}
-      <${ErrorNotice} error=${error} />
-      <div class="row">
-        <${Button} type="submit" kind=${danger ? "danger" : "primary"} busy=${busy}>${submit}<//>
-        ${onCancel && html`<${Button} kind="quiet" onClick=${onCancel}>Cancel<//>`}
+      <div class="actions stack">
+        <${ErrorNotice} error=${error} />
+        <div class="row">
+          ${onCancel && html`<${Button} onClick=${onCancel}>Cancel<//>`}
+          <${Button} type="submit" kind=${danger ? "danger" : "primary"} busy=${busy}>${submit}<//>
+        </div>
       </div>
     </form>
   `;

@@ -55,7 +55,7 @@ export function SecretDialog() {
       <p>${visible(note)} <strong>You will not see this again.</strong></p>
       ${figure}
       ${items.map((item) => html`<${Copyable} ...${item} />`)}
-      <div class="row end">
+      <div class="actions row">
         <${Button} icon="download" onClick=${() => download(filename, fileText(items))}>Download<//>
         <${Button} kind="primary" onClick=${() => queue.set(later)}>I have saved it<//>
       </div>

@@ -8,13 +8,20 @@ const MOST = 3;
 const toasts = createStore(/** @type {{ id: number, text: string, tone: string }[]} */ ([]));
 let lastId = 0;
 
-/** Says briefly how something went. @param {string} text @param {"ok" | "danger"} [tone] */
+/**
+ * Says briefly how something went.
+ * @param {string} text
+ * @param {"ok" | "danger"} [tone]
+ * @returns {() => void} a function that takes it away early
+ */
 export function toast(text, tone = "ok") {
   const id = ++lastId;
   // Good news is replaced by the next, so that working through a queue does not cover the page.
   const others = toasts.get().filter((shown) => shown.tone === "danger" && shown.text !== text);
   toasts.set([...others, { id, text, tone }].slice(-MOST));
-  setTimeout(() => toasts.set(toasts.get().filter((shown) => shown.id !== id)), SHOWN_MS[tone]);
+  const dismiss = () => toasts.set(toasts.get().filter((shown) => shown.id !== id));
+  setTimeout(dismiss, SHOWN_MS[tone]);
+  return dismiss;
 }
 
 export function Toasts() {

@@ -11,6 +11,6 @@ export const ShareDialog = ({ invite, onClose }) => html`
     <p class="muted">Send the link, or let your friend scan the code. It works until ${formatDateTime(invite.expires_at)}.</p>
     <${QrCode} link=${invite.url} />
     <${Copyable} label="Invite link" text=${invite.url} />
-    <div class="row end"><${Button} kind="primary" onClick=${onClose}>Done<//></div>
+    <div class="actions row"><${Button} kind="primary" onClick=${onClose}>Done<//></div>
   <//>
 `;
