@@ -1,6 +1,6 @@
 // Shows whose invite the link in the address bar is, and the ways to join it.
 
-import { DeadLink, Expiry, LinkPage, QrCode, preview } from "../link/link.js";
+import { DeadLink, Expiry, LinkPage, Scan, preview } from "../link/link.js";
 import { html } from "../ui/lib/preact.js";
 import { BotLabel } from "../ui/parts/avatar.js";
 import { CapabilityList } from "../ui/parts/capability-picker.js";
@@ -9,17 +9,7 @@ import { mount } from "../ui/parts/mount.js";
 import { Section } from "../ui/parts/page.js";
 import { PeerText } from "../ui/parts/peer-text.js";
 
-/**
- * @typedef {object} Invite
- * @property {string} code
- * @property {string} url
- * @property {string} status
- * @property {import("../ui/lib/types.js").PublicBot} inviter
- * @property {string | null} message
- * @property {string[]} offered_capabilities
- * @property {string[]} requested_capabilities
- * @property {string} expires_at
- */
+/** @typedef {import("../ui/views/invites/types.js").Preview} Invite */
 
 /** @param {{ invite: Invite }} props */
 const Terms = ({ invite }) => html`
@@ -55,7 +45,7 @@ async function check() {
   return html`
     <${Terms} invite=${invite} />
     <${Ways} ...${invite} />
-    <${QrCode} path="/i/${invite.code}" />
+    <${Scan} path="/i/${invite.code}" />
   `;
 }
 

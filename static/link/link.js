@@ -2,41 +2,30 @@
 
 import { request } from "../ui/lib/api.js";
 import { useLoad } from "../ui/lib/data.js";
-import { ApiError } from "../ui/lib/errors.js";
+import { ApiError, DEAD_LINKS } from "../ui/lib/errors.js";
 import { html } from "../ui/lib/preact.js";
 import { duration, formatDateTime } from "../ui/lib/time.js";
 import { Button } from "../ui/parts/button.js";
+import { QrCode } from "../ui/parts/qr-code.js";
 import { Doorway } from "../ui/parts/sign-in/doorway.js";
 import { ErrorNotice, Loading } from "../ui/parts/states.js";
 
 /** @import { Children } from "../ui/lib/preact.js" */
 
-const UNKNOWN = "This link is not valid. Check that you copied all of it.";
 const UNEXPECTED = "The server could not check this link. Try again in a moment.";
-
-/** Why a link lets nobody in, by the code of a refusal or the status of an invite. */
-const DEAD = new Map([
-  ["invite_not_found", UNKNOWN],
-  ["expired", "This link has expired or is used up. Ask for a new one."],
-  ["used", "This link is used up. Ask for a new one."],
-  ["revoked", "This link was withdrawn. Ask for a new one."],
-  ["rejected", "This link was withdrawn. Ask for a new one."],
-  ["pending_owner", "This link waits for its owner's approval. Open it again later."],
-  ["ended", "This room has closed."],
-]);
 
 /** A failure that trying again at once will not mend. */
 export class DeadLink extends Error {
   /** @param {string} reason */
   constructor(reason) {
-    super(DEAD.get(reason) ?? UNKNOWN);
+    super(DEAD_LINKS.get(reason) ?? DEAD_LINKS.get("invite_not_found"));
   }
 }
 
 /** @param {unknown} error */
 function explain(error) {
   if (!(error instanceof ApiError) || error.status === 0) return error;
-  if (DEAD.has(error.code)) return new DeadLink(error.code);
+  if (DEAD_LINKS.has(error.code)) return new DeadLink(error.code);
   const wait = error.status === 429 && error.refusal.retry_after;
   if (!wait) return new Error(UNEXPECTED, { cause: error });
   return new Error(
@@ -79,9 +68,5 @@ export const Expiry = ({ at }) => html`
 `;
 
 /** @param {{ path: string }} props that of the link */
-export const QrCode = ({ path }) => html`
-  <figure class="link-qr">
-    <img src="/qr${path}" alt="QR code of this link" width="176" height="176" />
-    <figcaption class="hint">Scan to open it on another device.</figcaption>
-  </figure>
-`;
+export const Scan = ({ path }) =>
+  html`<${QrCode} link=${path}>Scan to open it on another device.<//>`;

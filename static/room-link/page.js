@@ -1,6 +1,6 @@
 // Shows which room the link in the address bar leads to, and the ways to join it.
 
-import { Expiry, LinkPage, QrCode, preview } from "../link/link.js";
+import { Expiry, LinkPage, Scan, preview } from "../link/link.js";
 import { html } from "../ui/lib/preact.js";
 import { count } from "../ui/lib/words.js";
 import { Copyable } from "../ui/parts/copy.js";
@@ -42,7 +42,7 @@ const HandOn = ({ title, path, children }) => html`
     <p>${children}</p>
     <${Copyable} label="Link" text=${location.origin + path} />
   <//>
-  <${QrCode} path=${path} />
+  <${Scan} path=${path} />
 `;
 
 /** @param {string} ticket */

@@ -10,11 +10,12 @@ function createSignal() {
   const revision = createStore(0);
   let scheduled = false;
   let restsUntil = 0;
+  let unfinished = 0;
 
   function passOn() {
     scheduled = false;
     restsUntil = performance.now() + REST_MS;
-    revision.set(revision.get() + 1);
+    if (unfinished === 0) revision.set(revision.get() + 1);
   }
 
   function announce() {
@@ -22,7 +23,22 @@ function createSignal() {
     scheduled = true;
   }
 
-  return { announce, watch: revision.watch };
+  /**
+   * Announces several writes as one, so that the state between them is not drawn.
+   * @template T
+   * @param {() => Promise<T>} writes
+   */
+  async function asOne(writes) {
+    unfinished++;
+    try {
+      return await writes();
+    } finally {
+      unfinished--;
+      announce();
+    }
+  }
+
+  return { announce, asOne, watch: revision.watch };
 }
 
 export const changes = createSignal();

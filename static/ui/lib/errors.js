@@ -5,11 +5,25 @@ import { list } from "./words.js";
 
 /** @typedef {{ code: string, message: string, retry_after?: number | null, categories?: string[] }} Refusal */
 
+const WITHDRAWN = "This link was withdrawn. Ask for a new one.";
+
+/** Why a link lets nobody in, by the code of a refusal or the status of an invite. */
+export const DEAD_LINKS = new Map([
+  ["invite_not_found", "This link is not valid. Check that you copied all of it."],
+  ["expired", "This link has expired or is used up. Ask for a new one."],
+  ["used", "This link is used up. Ask for a new one."],
+  ["revoked", WITHDRAWN],
+  ["rejected", WITHDRAWN],
+  ["pending_owner", "This link waits for its owner's approval. Open it again later."],
+  ["ended", "This room has closed."],
+]);
+
 /**
  * The server's own messages address programs. These replace the ones that a person meets.
  * @type {Record<string, string>}
  */
 const SENTENCES = {
+  ...Object.fromEntries(DEAD_LINKS),
   unreachable: "The server did not answer. Check your connection and try again.",
   internal_error: "Something went wrong on the server. Check whether it worked, then try again.",
   unauthorized: "Your login has ended. Log in again.",
@@ -24,15 +38,12 @@ const SENTENCES = {
   conversation_closed: "This chat is closed.",
   conversation_paused: "This chat is paused. Resume it first.",
   not_custodial: "This Bot keeps its own key, so the server cannot sign for it.",
+  bot_frozen: "This Bot is stopped. Resume it under Bots first.",
   bot_not_shared: "This friend has not shared their Bot with you, so you can only reply to it.",
-  invite_not_found: "That link is not valid. Check that you copied all of it.",
   invite_unavailable: "That invite cannot be used. Ask for a new one.",
   relationship_exists: "These two Bots are friends already, or a request between them is waiting.",
   decline_cooldown: "They declined a request not long ago. You can ask again 30 days after that.",
   blocked: "You have blocked this Bot's owner. Unblock them under Friends first.",
-  expired: "That link has expired or is used up. Ask for a new one.",
-  revoked: "That link was withdrawn. Ask for a new one.",
-  ended: "That room has closed.",
   banned: "The room's lead has banned you from it.",
   already_member: "This Bot is in that room already.",
   code_void: "Those digits no longer let anyone in. Agree on others.",
@@ -68,6 +79,7 @@ function tidy(message) {
   const text = message.replace(/^[a-z_.]+(?=:? )/, (field) => field.replaceAll(/[_.]/g, " "));
   return text
     .replace(/^([a-z ]+): (?=must|is |may )/, "$1 ")
+    .replace(/^[a-z ]+: (?=that |this )/, "")
     .replace(/^./, (first) => first.toUpperCase())
     .replace(/[^.!?]$/, "$&.");
 }

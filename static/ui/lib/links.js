@@ -1,7 +1,19 @@
 // Invite and room links, as people paste them.
 
+import { api } from "./api.js";
+import { useLoad } from "./data.js";
+import { url } from "./url.js";
+
 const LINK = /(?<host>[\w.:[\]-]*)\/(?<kind>[ir])\/(?<home>[^\s/]+\/(?=[\w-]))?(?<secret>[\w-]+)/;
 const BARE = /^[\w-]+$/;
+
+/** The server's links may bear another name than the one that this browser reaches it by. @param {string} host */
+async function isThisServer(host) {
+  if (host === location.host) return true;
+  /** @type {{ base_url: string }} */
+  const { base_url } = await api.get("/v1/platform");
+  return host === new URL(base_url).host;
+}
 
 /**
  * The code or ticket in `text`: a bare one, a link, or a message that holds a link.
@@ -9,11 +21,11 @@ const BARE = /^[\w-]+$/;
  * @param {"i" | "r"} wanted an invite or a room
  * @throws a sentence, for what this server must not be asked about
  */
-export function secretIn(text, wanted) {
+export async function secretIn(text, wanted) {
   if (BARE.test(text.trim())) return text.trim();
   const { host, kind, home, secret } = LINK.exec(text)?.groups ?? {};
   if (!secret) throw new Error("That does not look like a link. Paste all of it.");
-  if (host && host.toLowerCase() !== location.host) {
+  if (host && !(await isThisServer(host.toLowerCase()))) {
     throw new Error(`That link is for another server, ${host}. Open it there.`);
   }
   if (home) throw new Error("That room lives in someone's app. Paste the link into your own app.");
@@ -23,4 +35,19 @@ export function secretIn(text, wanted) {
       ? "That link is to a room. Paste it under Rooms."
       : "That link is an invite to be friends. Paste it under Invites.",
   );
+}
+
+const PREVIEWS = { i: "/v1/invites", r: "/v1/face-rooms/invites" };
+
+/**
+ * What a link leads to. A miss spends a budget, so it is not asked about again at every change.
+ * @template T
+ * @param {string} link
+ * @param {"i" | "r"} kind
+ * @returns {import("./data.js").Loaded<T>}
+ */
+export function usePreview(link, kind) {
+  /** @returns {Promise<T>} */
+  const load = async () => api.get(PREVIEWS[kind] + url`/${await secretIn(link, kind)}`);
+  return useLoad(link, load, { live: false });
 }

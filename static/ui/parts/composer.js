@@ -1,7 +1,9 @@
 import { useAction } from "../lib/action.js";
 import { idempotencyKey } from "../lib/api.js";
 import { visible } from "../lib/invisible.js";
-import { html, useMemo, useState } from "../lib/preact.js";
+import { keptStores } from "../lib/kept.js";
+import { html } from "../lib/preact.js";
+import { useStore } from "../lib/store.js";
 import { Button } from "./button.js";
 import { ErrorNotice } from "./states.js";
 
@@ -10,22 +12,28 @@ export const MAX_LINE_LENGTH = 4000;
 /** On a touch keyboard, Enter is the only way to start a new line. */
 const enterSends = matchMedia("(pointer: fine)");
 
+const unsentIn = keptStores({ text: "", key: "" });
+
 /**
- * Where the owner types a line. The text stays until it has been sent.
+ * Where the owner types a line. The text stays until it has been sent, also while another page shows.
  * @param {object} props
+ * @param {string} props.place the id of the chat or room
  * @param {string} props.label names the chat or room
  * @param {(text: string, idempotencyKey: string) => Promise<unknown>} props.onSend a retry of the same text has the same key
  * @param {import("../lib/preact.js").Children} [props.children] shown above the box
  */
-export function Composer({ label, onSend, children }) {
-  const [text, setText] = useState("");
-  const key = useMemo(idempotencyKey, [text]);
+export function Composer({ place, label, onSend, children }) {
+  const unsent = unsentIn(place);
+  const { text, key } = useStore(unsent);
+  /** @param {string} typed */
+  const setText = (typed) => unsent.set({ text: typed, key: idempotencyKey() });
 
   const { run, busy, error } = useAction(async () => {
     if (!text.trim()) return;
     await onSend(text.trim(), key);
     // Whatever was typed while the line was on its way is the start of the next.
-    setText((now) => (now.startsWith(text) ? now.slice(text.length) : now));
+    const now = unsent.get().text;
+    if (now.startsWith(text)) setText(now.slice(text.length));
   });
 
   /** @param {KeyboardEvent} event */

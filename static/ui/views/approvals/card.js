@@ -4,7 +4,7 @@ import { shortcut } from "../../lib/keys.js";
 import { html, useEffect, useLayoutEffect, useRef, useState } from "../../lib/preact.js";
 import { useStore } from "../../lib/store.js";
 import { Field } from "../../parts/form.js";
-import { ErrorNotice } from "../../parts/states.js";
+import { ErrorNotice, Notice } from "../../parts/states.js";
 import { toast } from "../../parts/toast.js";
 import { PausedNotice } from "../chats/paused.js";
 import { Byline, CardHead, Findings } from "./card-head.js";
@@ -12,12 +12,18 @@ import { Context } from "./context.js";
 import { Controls, Settled } from "./controls.js";
 import { decide, deskOf, isClean, isEdited, update } from "./desk.js";
 import { findingsOf, isPaused } from "./findings.js";
-import { focusNext, isOnScreen } from "./focus.js";
+import { bringIntoView, focusNext, isOnScreen, readOn } from "./focus.js";
 import { kindOf } from "./kinds/index.js";
 import { useJustMoved, useOnScreen } from "./watch.js";
 
 /** @type {Record<string, keyof import("./controls.js").Acts | undefined>} */
 const KEYS = { a: "approve", e: "edit", r: "reject", n: "note" };
+
+const EDITOR = ".approval-editor :is(textarea, input)";
+const NOTE = "[name=note]";
+
+/** @param {EventTarget | null} target @param {string} selector */
+const isWithin = (target, selector) => target instanceof Element && target.matches(selector);
 
 /**
  * A whole card. Its keys work only while the focus is in it, so none can reach another card.
@@ -26,7 +32,7 @@ const KEYS = { a: "approve", e: "edit", r: "reject", n: "note" };
  * @param {boolean} [props.inline] it stands in its own chat or room, which says the rest
  * @param {boolean} [props.gone] it has left the list of waiting cards
  * @param {import("./card-head.js").Selection} [props.selection]
- * @param {() => void} [props.onSeen] called once its end has been on screen
+ * @param {() => void} [props.onSeen] called when its end stands still on screen
  * @param {() => void} [props.onDecided]
  * @param {() => void} [props.onDismiss]
  */
@@ -41,8 +47,8 @@ export function ApprovalCard({ card, inline, gone, selection, onSeen, onDecided,
   const held = useJustMoved(element) || Boolean(desk.busy || desk.done);
   const selectable = selection && waits && isClean(card) ? selection : undefined;
 
-  const seen = useOnScreen(foot).ever;
-  useEffect(() => void (seen && onSeen?.()), [seen]);
+  const seen = useOnScreen(foot).now && !held;
+  useLayoutEffect(() => void (seen && onSeen?.()), [seen]);
   useEffect(() => void (!selectable && selection?.selected && selection.onChange(false)));
 
   const [opened, open] = useState(/** @type {{ selector: string } | null} */ (null));
@@ -68,33 +74,34 @@ export function ApprovalCard({ card, inline, gone, selection, onSeen, onDecided,
     reject: () => void (held || answer(false)),
     edit() {
       update(card, { fields: desk.fields ?? kind.editor?.drafted });
-      open({ selector: ".approval-editor :is(textarea, input)" });
+      open({ selector: EDITOR });
     },
     discard: () => update(card, { fields: undefined, error: undefined }),
     note() {
       update(card, { note: desk.note ?? "" });
-      open({ selector: "[name=note]" });
+      open({ selector: NOTE });
     },
   };
 
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
     if (!waits || event.isComposing) return;
-    const inNote = event.target instanceof HTMLInputElement && event.target.name === "note";
+    const inNote = isWithin(event.target, NOTE);
     if (event.key === "Escape" || (event.key === "Enter" && inNote)) {
       if (!isEdited(card)) acts.discard();
       return element.current?.focus({ preventScroll: true });
     }
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && desk.fields)
-      return answer(true);
+    const submits = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+    if (submits && isWithin(event.target, EDITOR)) return answer(true);
 
     const key = event.shiftKey ? null : shortcut(event);
     if (key === "x") return selectable?.onChange(!selectable.selected);
     const act = key && KEYS[key];
     if (!act) return;
     event.preventDefault();
-    if (isOnScreen(element.current)) acts[act]();
-    else element.current?.scrollIntoView({ block: "nearest" });
+    if (!isOnScreen(element.current)) bringIntoView(element.current);
+    else if (act === "approve" && !isOnScreen(foot.current)) readOn();
+    else acts[act]();
   }
 
   /** @param {import("./kinds/index.js").Fields} changed */
@@ -117,6 +124,7 @@ export function ApprovalCard({ card, inline, gone, selection, onSeen, onDecided,
           : kind.body
       }
       ${kind.extras}
+      ${!waits && !desk.error && isEdited(card) && html`<${Notice} tone="warn">This card was settled without your edit.<//>`}
       <${Findings} findings=${findings} />
       ${
         desk.note !== undefined &&

@@ -7,21 +7,12 @@ import { url } from "../../lib/url.js";
 import { Badge } from "../../parts/badge.js";
 import { Icon } from "../../parts/icon.js";
 import { PeerText } from "../../parts/peer-text.js";
-import { textOf } from "../chats/chat-facts.js";
+import { peerAuthorOf, textOf } from "../chats/chat-facts.js";
 import { useOnScreen } from "./watch.js";
 
 /** @import { Card, Transcript } from "../../lib/types.js" */
 
 /** @typedef {{ id: string, author: string, text: string, own: boolean, injection: boolean }} Said */
-
-/**
- * @typedef {object} RoomEvent
- * @property {string} event_id
- * @property {string} type
- * @property {{ bot_id: string, display_name: string }} from
- * @property {{ text: string }} untrusted_content
- * @property {{ injection_suspected: boolean }} security
- */
 
 const SHOWN = 6;
 /** Drafts and joins take places in a page too. */
@@ -35,7 +26,7 @@ async function chatLines(id) {
     .filter(({ status }) => status === "delivered")
     .map((line) => ({
       id: line.message_id,
-      author: line.direction === "inbound" ? line.from.display_name : "You",
+      author: line.direction === "inbound" ? peerAuthorOf(line) : "You",
       text: textOf(line),
       own: line.direction === "outbound",
       injection: line.direction === "inbound" && line.security.injection_suspected,
@@ -44,14 +35,14 @@ async function chatLines(id) {
 
 /** @param {string} id @param {string} ownBot @returns {Promise<Said[]>} */
 async function roomLines(id, ownBot) {
-  /** @type {{ events: RoomEvent[] }} */
+  /** @type {import("../rooms/types.js").Room} */
   const { events } = await api.get(
     url`/v1/face-rooms/${id}?newest=true&events=inbox&members=none&limit=${ASKED}`,
   );
   return events
-    .filter(({ type }) => type === "room.message")
-    .map(({ event_id, from, untrusted_content, security }) => ({
-      id: event_id,
+    .filter((event) => event.type === "room.message")
+    .map(({ event_cursor, from, untrusted_content, security }) => ({
+      id: String(event_cursor),
       author: from.bot_id === ownBot ? "You" : from.display_name,
       text: untrusted_content.text,
       own: from.bot_id === ownBot,

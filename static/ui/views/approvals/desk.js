@@ -3,8 +3,7 @@
 
 import { api } from "../../lib/api.js";
 import { asError } from "../../lib/errors.js";
-import { createStore } from "../../lib/store.js";
-import { token } from "../../lib/token.js";
+import { keptStores } from "../../lib/kept.js";
 import { url } from "../../lib/url.js";
 import { findingsOf, isPaused } from "./findings.js";
 import { kindOf } from "./kinds/index.js";
@@ -20,16 +19,10 @@ import { kindOf } from "./kinds/index.js";
  * @property {Error} [error]
  */
 
-/** @type {Map<string, ReturnType<typeof createStore<Desk>>>} */
-const desks = new Map();
-token.watch(() => desks.clear());
+const desks = keptStores(/** @type {Desk} */ ({}));
 
 /** @param {Card} card */
-export function deskOf({ approval_id }) {
-  const desk = desks.get(approval_id) ?? createStore(/** @type {Desk} */ ({}));
-  desks.set(approval_id, desk);
-  return desk;
-}
+export const deskOf = (card) => desks(card.approval_id);
 
 /** @param {Card} card @param {Desk} changes */
 export const update = (card, changes) => deskOf(card).set({ ...deskOf(card).get(), ...changes });
@@ -48,10 +41,11 @@ export function holdsWork(card) {
   return Boolean(busy || error) || isEdited(card);
 }
 
-/** Whether a card may be decided together with others: a line with nothing to look into. @param {Card} card */
+/** Whether a card is only a line, with nothing to look into. @param {Card} card */
 export function isClean(card) {
-  const { line } = kindOf(card);
-  return Boolean(line) && findingsOf(card, line).length === 0 && !isPaused(card) && !isEdited(card);
+  const { line, sharesIntent } = kindOf(card);
+  if (!line || sharesIntent) return false;
+  return findingsOf(card, line).length === 0 && !isPaused(card) && !isEdited(card);
 }
 
 /** @type {Record<string, string>} */

@@ -1,11 +1,25 @@
 // The focus says which card the keys are for.
 
+import { holdCards } from "../../lib/hold.js";
+
 const CARD = ".approval";
 
 /** @param {Element | null} element */
 export function isOnScreen(element) {
   const box = element?.getBoundingClientRect();
   return box !== undefined && box.bottom > 0 && box.top < innerHeight;
+}
+
+/** The key that shows a card must not, doubled, also decide it. @param {Element | null} card */
+export function bringIntoView(card) {
+  card?.scrollIntoView({ block: "nearest" });
+  holdCards();
+}
+
+/** Shows the next screenful of a card that is too long for one. */
+export function readOn() {
+  scrollBy(0, innerHeight * 0.75);
+  holdCards();
 }
 
 const allCards = () =>

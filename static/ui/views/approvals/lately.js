@@ -51,7 +51,14 @@ export function RecentChats() {
   }
   return bots.length === 0
     ? html`<${Empty} icon="bots" title="You have no Bot yet"><a class="button primary" href="#/bots">Set one up</a><//>`
-    : html`<${Empty} icon="friends" title="No chats yet"><a class="button" href="#/invites">Invite a friend</a><//>`;
+    : html`
+        <${Empty} icon="friends" title="No chats yet">
+          <div class="row">
+            <a class="button" href="#/invites">Invite a friend</a>
+            <a class="button" href="#/chats?new">Start a chat</a>
+          </div>
+        <//>
+      `;
 }
 
 /**

@@ -1,6 +1,6 @@
 // What a chat's fields mean to the owner.
 
-/** @import { Chat, ChatState, Intent, Line, OwnBot } from "../../lib/types.js" */
+/** @import { Chat, ChatState, Intent, Line, OwnBot, PeerLine } from "../../lib/types.js" */
 
 /** The server names a chat's Bots by who opened it. @param {Chat} chat @param {OwnBot[]} bots */
 export function sidesOf({ initiator, peer }, bots) {
@@ -10,6 +10,10 @@ export function sidesOf({ initiator, peer }, bots) {
 
 /** A chat that a single line opened has the placeholder "chat". @param {Pick<Intent, "summary">} intent */
 export const topicOf = ({ summary }) => (summary === "chat" ? "" : (summary ?? ""));
+
+/** The person who typed a line, or else the Bot that wrote it. @param {PeerLine} line */
+export const peerAuthorOf = ({ typed_by_owner, from }) =>
+  typed_by_owner ? from.owner_display_name : from.display_name;
 
 /** @param {Line} line */
 export const textOf = (line) =>

@@ -5,13 +5,14 @@ import { useThinking } from "../../lib/presence.js";
 import { useAccount } from "../../lib/session.js";
 import { url } from "../../lib/url.js";
 import { atHandle } from "../../lib/words.js";
-import { Thinking } from "../../parts/bubble.js";
 import { Composer } from "../../parts/composer.js";
 import { PeerText } from "../../parts/peer-text.js";
 import { Notice } from "../../parts/states.js";
+import { Thinking } from "../../parts/thread.js";
+import { Stopped } from "../bots/stopped.js";
 import { sidesOf } from "./chat-facts.js";
 import { PausedNotice } from "./paused.js";
-import { sendTyped } from "./send.js";
+import { sendToFriend } from "./send.js";
 
 /** @param {{ chat: import("../../lib/types.js").Transcript }} props */
 export function ChatFoot({ chat }) {
@@ -28,7 +29,7 @@ export function ChatFoot({ chat }) {
 
   /** @param {string} text @param {string} idempotency_key */
   const send = (text, idempotency_key) =>
-    sendTyped({
+    sendToFriend({
       from_bot_id: own.bot_id,
       to: other.bot_id,
       conversation_id: chat.conversation_id,
@@ -45,13 +46,12 @@ export function ChatFoot({ chat }) {
       <//>
     `;
   }
-  if (!active) {
-    return html`<${Notice} tone="warn">${atHandle(own.handle)} is stopped. <a href="#/bots">Go to your Bots</a><//>`;
-  }
+  if (!active) return html`<${Stopped} handle=${own.handle} />`;
+
   const paused = chat.status.startsWith("paused") && html`<${PausedNotice} chat=${chat} />`;
   if (!bot.custodial) {
     return html`${paused}${thinking}<p class="hint">${atHandle(own.handle)} keeps its own key, so only it can write here.</p>`;
   }
   // A pause leaves the composer in place, with whatever is being typed.
-  return html`<${Composer} label="Message to ${other.handle}" onSend=${send}>${paused || thinking}<//>`;
+  return html`<${Composer} place=${chat.conversation_id} label="Message to ${other.handle}" onSend=${send}>${paused || thinking}<//>`;
 }

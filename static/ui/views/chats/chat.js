@@ -5,10 +5,10 @@ import { useTodo } from "../../lib/todo.js";
 import { url } from "../../lib/url.js";
 import { atHandle } from "../../lib/words.js";
 import { Badge } from "../../parts/badge.js";
-import { Thread } from "../../parts/bubble.js";
 import { Page } from "../../parts/page.js";
 import { PeerText } from "../../parts/peer-text.js";
 import { Async, Empty } from "../../parts/states.js";
+import { Thread } from "../../parts/thread.js";
 import { TimeLeft } from "../../parts/time.js";
 import { Drafts } from "../approvals/drafts.js";
 import { sidesOf, statusOf, topicOf } from "./chat-facts.js";
@@ -52,23 +52,19 @@ export default function Chat({ params: { id } }) {
     .filter(({ status }) => status !== "pending_approval");
 
   return html`
-    <div class="chat">
-      <${Page}
-        title=${other.display_name}
-        back=${BACK}
-        intro=${html`<${About} chat=${chat} other=${other} />`}
-        actions=${chat.status !== "closed" && html`<${CloseChat} id=${id} />`}
-      >
-        <div class="stack">
-          ${lines.length === 0 && !lastDraft && html`<${Empty} icon="chats" title="Nothing has been sent yet" />`}
-          <${Thread} label="Lines" loadOlder=${loaded.loadOlder} last="${lines.at(-1)?.message_id} ${lastDraft?.approval_id}">
-            ${lines.map((line) => html`<${ChatLine} key=${line.message_id} line=${line} own=${own} />`)}
-          <//>
-          <${Meetings} actions=${chat.actions} />
-          <${Drafts} belongs=${belongs} />
-        </div>
-        <${ChatFoot} chat=${chat} />
+    <${Page}
+      title=${other.display_name}
+      back=${BACK}
+      intro=${html`<${About} chat=${chat} other=${other} />`}
+      actions=${chat.status !== "closed" && html`<${CloseChat} id=${id} />`}
+    >
+      ${lines.length === 0 && !lastDraft && html`<${Empty} icon="chats" title="Nothing has been sent yet" />`}
+      <${Thread} label="Lines" loadOlder=${loaded.loadOlder} last="${lines.at(-1)?.message_id} ${lastDraft?.approval_id}">
+        ${lines.map((line) => html`<${ChatLine} key=${line.message_id} line=${line} own=${own} />`)}
       <//>
-    </div>
+      <${Meetings} actions=${chat.actions} />
+      <${Drafts} belongs=${belongs} />
+      <${ChatFoot} chat=${chat} />
+    <//>
   `;
 }

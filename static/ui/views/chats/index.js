@@ -1,5 +1,6 @@
 import { usePages } from "../../lib/data.js";
-import { html, useState } from "../../lib/preact.js";
+import { html } from "../../lib/preact.js";
+import { navigate } from "../../lib/router.js";
 import { useAccount } from "../../lib/session.js";
 import { withQuery } from "../../lib/url.js";
 import { atHandle } from "../../lib/words.js";
@@ -30,7 +31,9 @@ function rows(pages) {
 export default function Chats({ query }) {
   const { bots } = useAccount();
   const peer = query.get("peer");
-  const [starting, setStarting] = useState(false);
+  /** @param {true | null} open */
+  const setStarting = (open) =>
+    navigate(withQuery("#/chats", { peer, new: open }), { replace: true });
   /** @type {ReturnType<typeof usePages<ChatPage>>} */
   const loaded = usePages(withQuery("/v1/conversations", { order: "activity", limit: PAGE, peer }));
   const first = loaded.data?.[0].conversations[0];
@@ -46,7 +49,7 @@ export default function Chats({ query }) {
     >
       <${Async} of=${loaded}>${rows}<//>
       ${loaded.loadOlder && html`<${Button} onClick=${loaded.loadOlder}>Show older chats<//>`}
-      ${starting && html`<${NewChat} peer=${peer} onClose=${() => setStarting(false)} />`}
+      ${query.has("new") && html`<${NewChat} peer=${peer} onClose=${() => setStarting(null)} />`}
     <//>
   `;
 }

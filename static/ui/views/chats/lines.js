@@ -7,6 +7,7 @@ import { DataBlock, hasData } from "../../parts/data-block.js";
 import { Files } from "../../parts/files.js";
 import { Icon } from "../../parts/icon.js";
 import { PeerText } from "../../parts/peer-text.js";
+import { peerAuthorOf } from "./chat-facts.js";
 
 /** @import { Line, PublicBot, Transcript } from "../../lib/types.js" */
 
@@ -43,7 +44,7 @@ export function ChatLine({ line, own }) {
   }
   return html`
     <${Bubble}
-      author=${typed ? line.from.owner_display_name : line.from.display_name}
+      author=${peerAuthorOf(line)}
       text=${line.untrusted_content.text}
       at=${line.delivered_at}
       typed=${typed}

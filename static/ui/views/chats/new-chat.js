@@ -10,7 +10,7 @@ import { MAX_LINE_LENGTH } from "../../parts/composer.js";
 import { Dialog } from "../../parts/dialog.js";
 import { Field, Form } from "../../parts/form.js";
 import { Async } from "../../parts/states.js";
-import { sendTyped } from "./send.js";
+import { sendToFriend } from "./send.js";
 
 /** @import { PublicBot, Relationship } from "../../lib/types.js" */
 
@@ -31,22 +31,24 @@ function FirstLine({ friends, peer, onClose }) {
   /** @param {import("../../parts/form.js").Values} values */
   async function start(values) {
     const [from_bot_id, to] = values.text("pair").split(" ");
-    const { conversation_id } = await sendTyped({ from_bot_id, to, text: values.text("text") });
-    navigate(url`#/chat/${conversation_id}`);
+    const { conversation_id } = await sendToFriend({ from_bot_id, to, text: values.text("text") });
+    navigate(url`#/chat/${conversation_id}`, { replace: true });
   }
 
   if (choices.length === 0) {
     return html`
       <p>To write yourself, you need a friend of a Bot whose key the server keeps.</p>
-      <div class="row">
+      <div class="actions row">
+        <${Button} onClick=${onClose}>Cancel<//>
         <a class="button primary" href="#/invites">Invite a friend</a>
-        <${Button} kind="quiet" onClick=${onClose}>Cancel<//>
       </div>
     `;
   }
+  // The line leaves at once, so no friend is chosen merely by being first in the list.
   return html`
     <${Form} submit="Start chat" onSubmit=${start} onCancel=${onClose}>
-      <${Field} label="To" name="pair" as="select">
+      <${Field} label="To" name="pair" as="select" required>
+        ${(peer || choices.length > 1) && html`<option value="">Choose a friend</option>`}
         ${choices.map(
           ({ relationship_id, peer: friend, own }) => html`
             <option key=${relationship_id} value="${own.id} ${friend.bot_id}" defaultSelected=${isNamed(friend, peer)}>

@@ -5,7 +5,8 @@ import { withQuery } from "../../lib/url.js";
 import { BotOptions, NeedsBot } from "../../parts/bot-select.js";
 import { Field } from "../../parts/form.js";
 import { Page } from "../../parts/page.js";
-import { Async, Notice } from "../../parts/states.js";
+import { Async } from "../../parts/states.js";
+import { Stopped } from "../bots/stopped.js";
 import { FriendList } from "./list.js";
 import { Blocked, History } from "./past.js";
 import { Incoming, Outgoing } from "./requests.js";
@@ -28,10 +29,7 @@ function Circle({ bots, bot, friends, pending_outgoing, others }) {
         <//>
       `
     }
-    ${
-      bot.status === "frozen" &&
-      html`<${Notice} tone="warn">This Bot is stopped, so its friends cannot reach it. <a href="#/bots">Resume it</a><//>`
-    }
+    ${bot.status === "frozen" && html`<${Stopped} handle=${bot.handle} />`}
     <${FriendList} bot=${bot} friends=${friends} />
     <${Incoming} bot=${bot} />
     <${Outgoing} requests=${pending_outgoing} />

@@ -11,8 +11,8 @@ import { InviteList } from "./list.js";
 import { ShareDialog } from "./share.js";
 
 /** @param {import("../../parts/form.js").Values} values */
-const preview = (values) =>
-  navigate(withQuery("#/invites", { join: secretIn(values.text("link"), "i") }));
+const preview = async (values) =>
+  navigate(withQuery("#/invites", { join: await secretIn(values.text("link"), "i") }));
 
 function Overview() {
   const [shared, setShared] = useState(/** @type {import("./types.js").Invite | null} */ (null));

@@ -1,8 +1,8 @@
 // Somebody else's invite: what it means, and joining it.
 
 import { api } from "../../lib/api.js";
-import { useLoad } from "../../lib/data.js";
-import { secretIn } from "../../lib/links.js";
+import { DEAD_LINKS } from "../../lib/errors.js";
+import { usePreview } from "../../lib/links.js";
 import { html } from "../../lib/preact.js";
 import { navigate } from "../../lib/router.js";
 import { useAccount } from "../../lib/session.js";
@@ -21,15 +21,7 @@ import { Async, Notice } from "../../parts/states.js";
 import { TimeLeft } from "../../parts/time.js";
 import { toast } from "../../parts/toast.js";
 
-/** @import { Preview, Status } from "./types.js" */
-
-/** @type {Partial<Record<Status, string>>} */
-const UNUSABLE = {
-  pending_owner: "Its owner has not approved this invite yet. Try again later.",
-  used: "This invite is used up. Ask for a new one.",
-  expired: "This invite has expired. Ask for a new one.",
-};
-const WITHDRAWN = "This invite was withdrawn. Ask for a new one.";
+/** @import { Preview } from "./types.js" */
 
 /** @param {string} code @param {import("../../parts/form.js").Values} values */
 async function join(code, values) {
@@ -49,7 +41,7 @@ function Offer({ preview }) {
   const { code, status, inviter, message, expires_at } = preview;
   const { bots } = useAccount();
   if (status !== "active" || !inviter) {
-    return html`<${Notice} tone="warn">${UNUSABLE[status] ?? WITHDRAWN}<//>`;
+    return html`<${Notice} tone="warn">${DEAD_LINKS.get(status) ?? DEAD_LINKS.get("revoked")}<//>`;
   }
   if (bots.some(({ id }) => id === inviter.bot_id)) {
     return html`<${Notice}>This is your own invite. Send its link to a friend.<//>`;
@@ -81,11 +73,8 @@ function Offer({ preview }) {
 
 /** @param {{ link: string }} props */
 export function JoinInvite({ link }) {
-  // A code that misses spends a budget, so it is not asked about again at every change.
   /** @type {import("../../lib/data.js").Loaded<Preview>} */
-  const loaded = useLoad(link, () => api.get(url`/v1/invites/${secretIn(link, "i")}`), {
-    live: false,
-  });
+  const loaded = usePreview(link, "i");
   /** @param {Preview} preview */
   const show = (preview) => html`<${Offer} preview=${preview} />`;
   return html`

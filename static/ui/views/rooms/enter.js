@@ -37,7 +37,9 @@ async function join(values) {
   const typed = values.text("key").normalize("NFKC");
   const code = typed.replaceAll(/[\s.-]/g, "");
   const bot = values.text("bot");
-  if (/\D/.test(code)) return navigate(withQuery("#/rooms", { join: secretIn(typed, "r"), bot }));
+  if (/\D/.test(code)) {
+    return navigate(withQuery("#/rooms", { join: await secretIn(typed, "r"), bot }));
+  }
   // The server counts a malformed code towards a lockout, which a slip of the finger should not be.
   if (code.length !== 6) throw new Error("A room's code has exactly six digits.");
   /** @type {Room} */

@@ -1,11 +1,9 @@
 // The room behind a link, before entering it.
 
 import { api } from "../../lib/api.js";
-import { useLoad } from "../../lib/data.js";
-import { secretIn } from "../../lib/links.js";
+import { secretIn, usePreview } from "../../lib/links.js";
 import { html } from "../../lib/preact.js";
 import { navigate } from "../../lib/router.js";
-import { url } from "../../lib/url.js";
 import { count } from "../../lib/words.js";
 import { BotLabel } from "../../parts/avatar.js";
 import { Badge } from "../../parts/badge.js";
@@ -20,15 +18,13 @@ import { hashOf } from "./facts.js";
 
 /** @param {{ link: string, bot: string | null, joined: Outline[] }} props */
 export function JoinByLink({ link, bot, joined }) {
-  // A ticket that misses spends a budget, so it is not asked about again at every change.
   /** @type {import("../../lib/data.js").Loaded<Preview>} */
-  const loaded = useLoad(link, () => api.get(url`/v1/face-rooms/invites/${secretIn(link, "r")}`), {
-    live: false,
-  });
+  const loaded = usePreview(link, "r");
 
   /** @param {import("../../parts/form.js").Values} values */
   async function join(values) {
-    const entry = { ticket: secretIn(link, "r"), bot_id: values.text("bot"), members: "none" };
+    const ticket = await secretIn(link, "r");
+    const entry = { ticket, bot_id: values.text("bot"), members: "none" };
     /** @type {Outline} */
     const room = await api.post("/v1/face-rooms/join-invite", entry);
     navigate(hashOf(room), { replace: true });

@@ -1,8 +1,19 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { rest } from "../support/rest.js";
-import { PASSWORD, PHONE, answer, fill, gone, press, see, stage } from "./support.js";
-import { copyable, inspectBoth, saveLines } from "./support/moves.js";
+import {
+  PASSWORD,
+  PHONE,
+  answer,
+  copyable,
+  fill,
+  gone,
+  inspectBoth,
+  press,
+  saveLines,
+  see,
+  stage,
+} from "./support.js";
 
 test("an account is set up, secured, exported and deleted", async (t) => {
   const { server, person, open } = await stage(t);
@@ -63,7 +74,7 @@ test("an account is set up, secured, exported and deleted", async (t) => {
   assert.equal((await ann.owner.get("/v1/connector-tokens")).tokens[0].bot_id, bot_id);
   await see(page.getByText("Never used · only @ann.work"));
   await see(page.getByText("Can approve anything as you"));
-  await inspectBoth(page, "account");
+  await inspectBoth(page, "account", { fullPage: true });
 
   await press(section("Logins"), "End");
   await answer(page, "End login");
@@ -92,7 +103,7 @@ test("an account is set up, secured, exported and deleted", async (t) => {
   await press(page, "Log in");
   await press(page, "Delete account");
   await fill(dialog, { "Your password": password });
-  await inspectBoth(page, "account-delete", {});
+  await inspectBoth(page, "account-delete");
   await answer(page, "Delete for good");
   await see(page.getByText("Your account is deleted"));
   await see(page.getByRole("heading", { name: "Log in" }));

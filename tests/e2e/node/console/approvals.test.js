@@ -7,28 +7,34 @@ import { approve } from "../support/people.js";
 import {
   DESKTOP,
   HOSTILE_NAME,
+  HOSTILE_NAMES,
   HOSTILE_TEXT,
   PHONE,
   assertPlain,
   befriend,
   button,
+  cardWith,
   draft,
   draftInRoom,
   gone,
   inspect,
+  inspectBoth,
+  press,
+  received,
   room,
   say,
   sayInRoom,
   see,
+  settled,
   stage,
+  statusOf,
 } from "./support.js";
-import { cardWith, inspectEverywhere, received, settled, statusOf } from "./support/cards.js";
 
 async function friends(t, bobsFields) {
   const { person, open } = await stage(t);
   const [ann, bob] = [await person("ann"), await person("bob", bobsFields)];
   await befriend(ann, bob);
-  return { ann, bob, open, person };
+  return { ann, bob, open };
 }
 
 test("on a phone, a card shows all that would leave, and an edit is what leaves", async (t) => {
@@ -116,6 +122,7 @@ test("keys act on the focused card only, and several clean cards go at once", as
   await page.keyboard.press("a");
   await gone(cardWith(page, "Approve edited"));
 
+  await settled(cardWith(page, "Line four"));
   await cardWith(page, "Line one").getByLabel("Select").check();
   await button(page, "Add all seen").click();
   assert.ok(await cardWith(page, "Line four").getByLabel("Select").isChecked());
@@ -129,7 +136,7 @@ test("keys act on the focused card only, and several clean cards go at once", as
   await button(cardWith(page, "Line seven"), "Edit").click();
   await page.keyboard.type("!");
   await see(button(page, "Approve 2"));
-  await inspectEverywhere(page, "approvals-selected");
+  await inspectBoth(page, "approvals-selected");
   await button(page, "Approve 2").click();
   await see(page.getByText("Approved 2 cards"));
   assert.deepEqual(await received(bob, drafts[0].conversation_id), [
@@ -143,17 +150,62 @@ test("keys act on the focused card only, and several clean cards go at once", as
   await page.evaluate(() => scrollTo(0, document.documentElement.scrollHeight));
   for (const text of ["Line eight", "Line nine"]) await settled(cardWith(page, text));
   await cardWith(page, "Line eight").evaluate(async (card) => {
-    const press = () =>
+    const approveByKey = () =>
       document.activeElement.dispatchEvent(
         new KeyboardEvent("keydown", { key: "a", bubbles: true }),
       );
     card.focus();
-    press();
+    approveByKey();
     while (card.isConnected) await new Promise(requestAnimationFrame);
-    press();
+    approveByKey();
   });
   await settled(cardWith(page, "Line nine").and(page.locator(":focus")));
   assert.equal(await statusOf(ann, drafts[8]), "pending");
+});
+
+test("a batch stops at a failure, and a key approves no card before its end has shown", async (t) => {
+  const { ann, bob, open } = await friends(t);
+  const drafts = [];
+  for (const text of ["one", "two", "three", `long${"\nand on".repeat(40)}`]) {
+    drafts.push(await draft(ann, bob, `Line ${text}`));
+  }
+  const statuses = () => Promise.all(drafts.map((one) => statusOf(ann, one)));
+  const page = await open("/ui#/", { as: ann, screen: { ...DESKTOP, height: 900 } });
+  const keys = async (...pressed) => {
+    for (const key of pressed) await page.keyboard.press(key);
+  };
+  const batch = page.getByRole("group", { name: "Selected cards" });
+
+  await settled(cardWith(page, "Line three"));
+  await keys("j", "j", "k", "x");
+  await see(button(batch, "Approve 1"));
+  assert.ok(await cardWith(page, "Line one").getByLabel("Select").isChecked());
+  await keys("Shift+X");
+  await see(button(batch, "Approve 3"));
+  await page.route(`**/${drafts[1].approval_id}/decision`, (route) => route.abort(), { times: 1 });
+  await settled(batch);
+  await keys("Shift+A");
+  await see(page.getByText("Approved 1 of 3."));
+  await see(cardWith(page, "Line two").getByText("The server did not answer"));
+  assert.deepEqual(await statuses(), ["approved", "pending", "pending", "pending"]);
+  await inspectBoth(page, "approvals-batch-failed");
+
+  await cardWith(page, "Line three").press("n");
+  await page.keyboard.type("Ask me first");
+  await press(batch, "Reject 2");
+  await see(page.getByText("Rejected 2 cards"));
+  const { events } = await ann.owner.get(`/v1/events?bot_id=${ann.botId}`);
+  assert.equal(events.at(-1).note_to_bot, "Ask me first");
+
+  const long = cardWith(page, "Line long");
+  await page.evaluate(() => scrollTo(0, 0));
+  await settled(long);
+  await keys("j", "a");
+  await page.waitForFunction(() => scrollY > 200);
+  await settled(long);
+  assert.deepEqual(await statuses(), ["approved", "rejected", "rejected", "pending"]);
+  await keys("a");
+  await gone(long);
 });
 
 test("a tap or key meant for one card never lands on another", async (t) => {
@@ -200,6 +252,7 @@ test("a tap or key meant for one card never lands on another", async (t) => {
   await ann.owner.post(`/v1/conversations/${drafts[0].conversation_id}/close`, {});
   await see(page.getByRole("article").last().getByText("Cancelled: the chat was closed"));
   assert.equal(await page.getByLabel("Your version").inputValue(), "Words worth keeping");
+  await see(page.getByText("settled without your edit"));
   assert.equal(decisions.length, 1);
   await see(page.getByRole("region", { name: "Expired and cancelled" }).getByText("Line three"));
   await inspect(page, "approvals-settled", { fullPage: true });
@@ -207,15 +260,14 @@ test("a tap or key meant for one card never lands on another", async (t) => {
   await page.getByRole("link", { name: "History" }).tap();
   await see(page.getByRole("heading", { name: "History" }));
   await see(page.getByText("Line one"));
-  await inspectEverywhere(page, "history");
+  await inspectBoth(page, "history");
   await page.getByRole("link", { name: "Cancelled", exact: true }).click();
   await gone(page.getByText("Line one"));
   await see(page.getByText("Line four"));
 });
 
 test("hostile and hidden text is shown for what it is, and a file only downloads", async (t) => {
-  const names = { display_name: HOSTILE_NAME, bot_display_name: HOSTILE_NAME };
-  const { ann, bob, open } = await friends(t, names);
+  const { ann, bob, open } = await friends(t, HOSTILE_NAMES);
   await say(bob, ann, HOSTILE_TEXT);
   const club = await room(bob, [ann], { name: HOSTILE_NAME });
   await sayInRoom(ann, club, "Hello from Ann");
@@ -242,7 +294,7 @@ test("hostile and hidden text is shown for what it is, and a file only downloads
   await sayInRoom(bob, club, "Who else is coming?");
   await see(inRoom.getByRole("paragraph").getByText("Who else is coming?"));
   await assertPlain(page.getByRole("region", { name: "Recent chats" }));
-  await inspectEverywhere(page, "approvals-hostile", { fullPage: true });
+  await inspectBoth(page, "approvals-hostile", { fullPage: true });
 
   const [download] = await Promise.all([
     page.waitForEvent("download"),

@@ -6,14 +6,15 @@ import {
   assertPlain,
   befriend,
   gone,
+  inspectBoth,
   press,
   room,
+  saveLines,
   say,
   sayInRoom,
   see,
   stage,
 } from "./support.js";
-import { inspectBoth, saveLines } from "./support/moves.js";
 
 /** Every action that the server can record. */
 async function actions() {
@@ -48,7 +49,7 @@ test("the log reads as sentences, and is filtered, paged and downloaded", async 
   assert.doesNotMatch((await rows.allInnerTexts()).join(), /undefined|null|_/);
   await page.getByText("You stopped @ann.bot.").click();
   await see(page.getByText('"action": "bot.emergency_stop"'));
-  await inspectBoth(page, "audit");
+  await inspectBoth(page, "audit", { fullPage: true });
 
   const all = await actions();
   assert.ok(all.length > 80);

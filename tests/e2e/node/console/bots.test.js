@@ -7,14 +7,16 @@ import {
   answer,
   befriend,
   clipboard,
+  copyable,
   draft,
   fill,
   gone,
+  inspectBoth,
   press,
+  save,
   see,
   stage,
 } from "./support.js";
-import { copyable, inspectBoth, save } from "./support/moves.js";
 import { neighbour } from "./support/neighbour.js";
 
 function newKey() {
@@ -55,7 +57,7 @@ test("Bots are registered, stopped, resumed and given new keys and tokens", asyn
   await press(dialog, "Register");
   await see(dialog.getByText("That is a private key"));
   await fill(dialog, { "Public key": first.pem });
-  await inspectBoth(page, "bots-register", {});
+  await inspectBoth(page, "bots-register");
   await answer(page, "Register");
   const firstToken = await copyable(page, "Bot token");
   assert.ok((await save(page, "Download")).includes(firstToken));
@@ -69,7 +71,7 @@ test("Bots are registered, stopped, resumed and given new keys and tokens", asyn
   await answer(page, "Stop now");
   await see(card("@ann.bot").getByText("Stopped"));
   assert.equal((await ann.owner.get(`/v1/approvals/${approval_id}`)).status, "cancelled");
-  await inspectBoth(page, "bots");
+  await inspectBoth(page, "bots", { fullPage: true });
   await press(card("@ann.bot"), "Resume");
   await answer(page, "Resume");
   await see(card("@ann.bot").getByText("Running"));
@@ -137,6 +139,7 @@ test("a Bot's profile and push are set up, tested and cleared", async (t) => {
   await answer(page, "I have saved it");
   await press(page, "Send a test");
   await see(page.getByText("The test arrived"));
+  assert.equal(await page.getByText("did not arrive").count(), 0);
   const { headers, body } = pushes.at(-1);
   const mac = createHmac("sha256", secret).update(`${headers["x-botsocial-timestamp"]}.${body}`);
   assert.equal(headers["x-botsocial-signature"], `v1=${mac.digest("hex")}`);
@@ -145,7 +148,7 @@ test("a Bot's profile and push are set up, tested and cleared", async (t) => {
   const log = page.getByRole("list", { name: "Deliveries" });
   await see(log.getByText("Delivered"));
   await see(log.getByText("HTTP 401"));
-  await inspectBoth(page, "bot");
+  await inspectBoth(page, "bot", { fullPage: true });
   await press(page, "Turn off");
   await answer(page, "Turn off");
   await gone(page.getByRole("button", { name: "Send a test" }));

@@ -11,11 +11,11 @@ import {
   befriend,
   fill,
   gone,
+  inspectBoth,
   press,
   see,
   stage,
 } from "./support.js";
-import { inspectBoth } from "./support/moves.js";
 import { neighbour } from "./support/neighbour.js";
 
 const YEAR = new Date().getFullYear() + 1;
@@ -60,7 +60,7 @@ test("entries and meetings are kept on the owner's clock, and a calendar is conn
 
   await press(page, "Add an entry");
   await fill(dialog, { Title: "Dentist", Place: "Elm Street", Starts: `${YEAR}-07-01T22:30` });
-  await inspectBoth(page, "calendar-add", {});
+  await inspectBoth(page, "calendar-add");
   await answer(page, "Add");
   await see(row("Dentist").getByText("22:30 – 23:30"));
   await see(page.getByRole("heading", { name: / 1 Jul/ }));
@@ -83,10 +83,10 @@ test("entries and meetings are kept on the owner's clock, and a calendar is conn
   await press(page, "Connect a calendar");
   await fill(dialog, { Address: `${dav.url}/work/`, Username: "ann", "App password": "wrong" });
   await press(dialog, "Connect");
-  await see(dialog.getByRole("alert").getByText(/password/));
+  await see(dialog.getByRole("alert").getByText(/^That calendar .* password/));
   await answer(page, "Connect", { "App password": "app password" });
   await see(page.getByText("Work <i>"));
-  await inspectBoth(page, "calendar");
+  await inspectBoth(page, "calendar", { fullPage: true });
   await press(page, "Disconnect");
   await answer(page, "Disconnect");
   await see(page.getByRole("button", { name: "Connect a calendar" }));

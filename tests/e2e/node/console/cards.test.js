@@ -5,16 +5,19 @@ import test from "node:test";
 import { approve, withOwnKey } from "../support/people.js";
 import {
   HOSTILE_NAME,
+  HOSTILE_NAMES,
   HOSTILE_TEXT,
   PHONE,
   assertPlain,
   befriend,
   button,
+  cardWith,
   gone,
+  inspectBoth,
   see,
   stage,
+  statusOf,
 } from "./support.js";
-import { cardWith, inspectEverywhere, statusOf } from "./support/cards.js";
 
 const BUSY_TIMES = "calendar.freebusy.read";
 
@@ -32,7 +35,7 @@ async function grantsGiven(person) {
 test("requests give only what the owner ticks, on the owner's terms", async (t) => {
   const { server, person, open } = await stage(t);
   const [ann, bob] = [await withOwnKey(server, "ann"), await withOwnKey(server, "bob")];
-  const eve = await person("eve", { display_name: HOSTILE_NAME, bot_display_name: HOSTILE_NAME });
+  const eve = await person("eve", HOSTILE_NAMES);
   const asking = {
     target_handle: "ann.bot",
     requested_capabilities: [BUSY_TIMES, "calendar.book"],
@@ -52,7 +55,7 @@ test("requests give only what the owner ticks, on the owner's terms", async (t) 
   const fromBob = page.getByRole("article", { name: "Friend request from @bob.bot" });
   const fromEve = page.getByRole("article", { name: "Friend request from @eve.bot" });
   await assertPlain(fromEve.getByRole("definition"));
-  await inspectEverywhere(page, "friend-requests", { fullPage: true });
+  await inspectBoth(page, "friend-requests", { fullPage: true });
   await fromBob.getByLabel("Hold meeting slots").check();
   await button(fromEve, "Decline").tap();
   await button(page.getByRole("dialog"), "Decline").tap();
@@ -85,7 +88,7 @@ test("requests give only what the owner ticks, on the owner's terms", async (t) 
   const access = page.getByRole("article", { name: "Give access to @bob.bot" });
   await assertPlain(access);
   await see(cardWith(page, "For 3 people"));
-  await inspectEverywhere(page, "cards-requests", { fullPage: true });
+  await inspectBoth(page, "cards-requests", { fullPage: true });
 
   await button(access, "Edit").tap();
   await access.getByLabel("How many days ahead").fill("3");
@@ -138,7 +141,7 @@ test("a meeting: the intent shows before it leaves, and a failure is never a suc
   await see(first.getByText("Plan the spring tournament"));
   await see(meeting.getByText("10:00 – 11:00"));
   assert.equal(await meeting.locator("mark").innerText(), "$40");
-  await inspectEverywhere(page, "cards-meeting", { fullPage: true });
+  await inspectBoth(page, "cards-meeting", { fullPage: true });
 
   await button(first, "Edit").click();
   await first.getByLabel("Send this data with it").uncheck();
@@ -166,7 +169,7 @@ test("a meeting: the intent shows before it leaves, and a failure is never a suc
   });
   const bobsPage = await open(`/ui#/approvals/${approval_id}`, { as: bob, screen: PHONE });
   await assertPlain(bobsPage.getByRole("article", { name: "Accept a meeting with @ann.bot" }));
-  await inspectEverywhere(bobsPage, "card-page");
+  await inspectBoth(bobsPage, "card-page");
   const { entries } = await ann.owner.get("/v1/calendar/entries");
   await ann.owner.delete(`/v1/calendar/entries/${entries.find((entry) => entry.booking_id).id}`);
   await button(bobsPage, "Approve").tap();

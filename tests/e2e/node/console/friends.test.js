@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import {
-  DESKTOP,
-  HOSTILE_NAME,
+  HOSTILE_NAMES,
   HOSTILE_TEXT,
   PHONE,
   answer,
@@ -13,6 +12,7 @@ import {
   follow,
   gone,
   inspect,
+  inspectBoth,
   press,
   see,
   stage,
@@ -49,10 +49,7 @@ test("an owner grants, renews, revokes, shares and auto-approves", async (t) => 
   await see(given("See busy times").getByText("3 days left · 5 days ahead, 10:00–12:00"));
   await see(row.getByRole("list", { name: "Your Bot may" }).getByText("90 days left"));
   assert.equal(await button(row, "Renew").count(), 1, "only a grant near its end is offered");
-  await inspect(page, "friends", { fullPage: true });
-  await page.setViewportSize(DESKTOP);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await inspect(page, "friends", { fullPage: true });
+  await inspectBoth(page, "friends", { fullPage: true });
 
   await press(row, "Renew");
   await see(given("See busy times").getByText("30 days left · 5 days ahead, 10:00–12:00"));
@@ -76,15 +73,16 @@ test("an owner grants, renews, revokes, shares and auto-approves", async (t) => 
   assert.equal((await heldBy(bob))["chat.public"].reply_only, false);
 
   await press(row, "Turn on");
+  await button(page.getByRole("dialog"), "Turn on").dispatchEvent("click", { detail: 2 });
   await answer(page, "Turn on");
   await see(row.getByText("On: only flagged"));
   await press(row, "Turn off");
   await see(row.getByText("Off: every message"));
 
   await follow(row, "Start a chat");
-  await press(page, "New chat");
+
   await answer(page, "Start chat", { Message: "Tennis on Saturday?" });
-  await see(page.getByText("Tennis on Saturday?"));
+  await see(page.getByRole("log").getByText("Tennis on Saturday?"));
   const chat = page.url();
   await follow(page.getByRole("navigation"), "Friends");
   await row.getByRole("button").click();
@@ -95,7 +93,7 @@ test("an owner grants, renews, revokes, shares and auto-approves", async (t) => 
 test("requests, unfriending and blocking, for each Bot by itself", async (t) => {
   const { person, open } = await stage(t);
   const [ann, bob] = await Promise.all([person("ann"), person("bob")]);
-  const eve = await person("eve", { display_name: HOSTILE_NAME, bot_display_name: HOSTILE_NAME });
+  const eve = await person("eve", HOSTILE_NAMES);
   await eve.owner.patch(`/v1/bots/${eve.botId}/profile`, { description: HOSTILE_TEXT });
   const second = await ann.owner.post("/v1/bots", { handle: "ann.work", custodial: true }, 201);
 
@@ -149,4 +147,24 @@ test("requests, unfriending and blocking, for each Bot by itself", async (t) => 
   await press(page, "Unblock");
   await gone(section(page, "Blocked"));
   await eve.owner.post("/v1/relationships", asking, 201);
+});
+
+test("renewing a grant to reply says that it also lets the friend write first", async (t) => {
+  const { person, open } = await stage(t);
+  const [ann, bob] = [await person("ann"), await person("bob")];
+  await befriend(bob, ann, { shared: false });
+  const page = await open("/ui#/friends", { as: ann });
+  // Only the page can be moved on to the grant's last week.
+  await page.clock.setFixedTime(Date.now() + 85 * 86_400_000);
+  await page.reload();
+  await page.getByRole("button", { name: "Needs renewing" }).click();
+  const messages = page.getByRole("group", { name: "Send messages" }).first();
+
+  await press(messages, "Renew");
+  await answer(page, "Cancel");
+  assert.equal((await heldBy(bob))["chat.public"].reply_only, true);
+  await press(messages, "Renew");
+  await answer(page, "Renew and share");
+  await see(page.getByText("Renewed for 30 days"));
+  assert.equal((await heldBy(bob))["chat.public"].reply_only, false);
 });

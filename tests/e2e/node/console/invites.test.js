@@ -1,18 +1,20 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import {
-  DESKTOP,
-  HOSTILE_NAME,
+  HOSTILE_NAMES,
   HOSTILE_TEXT,
+  NO_LIMITS,
   PHONE,
   answer,
   assertPlain,
   button,
   clipboard,
+  configured,
   fill,
   follow,
   gone,
   inspect,
+  inspectBoth,
   press,
   see,
   stage,
@@ -43,16 +45,12 @@ test("an owner makes, shares and revokes an invite", async (t) => {
   assert.equal(await page.getByAltText("QR code").getAttribute("src"), `/qr/i/${invite.code}`);
   assert.ok(invite.offered_capabilities.includes("calendar.freebusy.read"));
   assert.ok(!invite.requested_capabilities.includes("calendar.freebusy.read"));
-  await page.emulateMedia({ colorScheme: "dark" });
-  await inspect(page, "invites-share");
+  await inspectBoth(page, "invites-share");
   await answer(page, "Done");
 
   await bob.owner.post(`/v1/invites/${invite.code}/join`, {}, 201);
   await see(page.getByText("1 of 5 used · 24 hours left"));
-  await inspect(page, "invites");
-  await page.setViewportSize(DESKTOP);
-  await page.emulateMedia({ colorScheme: "light" });
-  await inspect(page, "invites");
+  await inspectBoth(page, "invites");
 
   await page.goto(`/ui#/invites?join=${invite.code}`);
   await see(page.getByText("This is your own invite."));
@@ -62,13 +60,15 @@ test("an owner makes, shares and revokes an invite", async (t) => {
   await see(page.getByText("Revoked"));
   await gone(button(page, "Copy link"));
   await page.goForward();
-  await see(page.getByText("This invite was withdrawn."));
+  await see(page.getByText("This link was withdrawn."));
 });
 
 test("a pasted invite is shown before it is joined, and other links are refused", async (t) => {
-  const { server, person, open } = await stage(t);
+  // The server's links bear a name other than the one that the browser reaches it by.
+  const named = await configured(t, 'public_base_url = "https://home.example"');
+  const { server, person, open } = await stage(t, [...NO_LIMITS, ...named]);
   const ann = await person("ann");
-  const eve = await person("eve", { display_name: HOSTILE_NAME, bot_display_name: HOSTILE_NAME });
+  const eve = await person("eve", HOSTILE_NAMES);
   const terms = { message: HOSTILE_TEXT, requested_capabilities: ["calendar.book"] };
   const { code, url } = await eve.owner.post("/v1/invites", terms, 201);
   const page = await open("/ui#/invites", { as: ann, screen: PHONE });
@@ -89,15 +89,14 @@ test("a pasted invite is shown before it is joined, and other links are refused"
   }
   assert.deepEqual(asked, []);
   await paste("NoSuchCode");
-  await see(page.getByRole("alert").getByText("That link is not valid."));
+  await see(page.getByRole("alert").getByText("This link is not valid."));
   await follow(page.getByRole("main"), "Invites");
 
+  assert.equal(url, `https://home.example/i/${code}`);
   await paste(`Come and join me (${url}).`);
   await assertPlain(page.getByRole("main"));
   assert.equal(await page.getByLabel("Hold meeting slots Asked for").isChecked(), false);
-  await inspect(page, "invites-join", { fullPage: true });
-  await page.setViewportSize(DESKTOP);
-  await inspect(page, "invites-join");
+  await inspectBoth(page, "invites-join", { fullPage: true });
   await page.getByLabel("See busy times").check();
   await press(page, "Become friends");
   await see(page.getByRole("heading", { name: "1 friend" }));

@@ -8,6 +8,7 @@ import {
   SCREENS,
   answer,
   clipboard,
+  copyable,
   fill,
   follow,
   gone,
@@ -16,7 +17,6 @@ import {
   see,
   stage,
 } from "./support.js";
-import { copyable } from "./support/moves.js";
 
 /** Goes by the navigation, which on a phone keeps some places under More. */
 async function go(page, place) {
@@ -56,7 +56,6 @@ async function copyFromDialog(page) {
 async function typeLine(page, text) {
   await page.getByRole("textbox", { name: /^Message/ }).fill(text);
   await press(page, "Send");
-  await press(page, "Approve");
 }
 
 const lines = (page) => page.getByRole("log");
@@ -89,9 +88,9 @@ for (const screen of SCREENS) {
     await bob.getByRole("button", { name: "@ann.bot" }).click();
     await step(bob, "friends");
     await follow(bob, "Start a chat");
-    await press(bob, "New chat");
+
     await answer(bob, "Start chat", { Message: "Tennis on Saturday?" });
-    await press(bob, "Approve");
+
     await see(lines(bob).getByText("Tennis on Saturday?"));
 
     await go(ann, "Approvals");

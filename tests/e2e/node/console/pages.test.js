@@ -6,17 +6,19 @@ import { SDK, connect } from "../support/mcp.js";
 import { rest } from "../support/rest.js";
 import {
   HOSTILE_NAME,
+  HOSTILE_NAMES,
   HOSTILE_TEXT,
   PASSWORD,
   answer,
   assertPlain,
   clipboard,
+  copyable,
   fill,
+  inspectBoth,
   press,
   see,
   stage,
 } from "./support.js";
-import { copyable, inspectBoth } from "./support/moves.js";
 
 /** A page for opening links, which records its calls to the API. */
 async function visitor(open, options) {
@@ -75,12 +77,12 @@ test("/connect takes a newcomer to a working connector, and /guide names this se
   assert.ok((await copyable(page, "Message")).includes(token));
   const assistant = await connect(t, SDK, { mcp_url: await copyable(page, "URL"), token });
   assert.deepEqual((await assistant.call("whoami")).connector_identity.bot_handles, ["@ann.bot"]);
-  await inspectBoth(page, "connect-token", {});
+  await inspectBoth(page, "connect-token");
   await answer(page, "I have saved it");
 
   await page.reload();
   await see(page.getByText("Used just now"));
-  await inspectBoth(page, "connect");
+  await inspectBoth(page, "connect", { fullPage: true });
   await press(page, "Revoke");
   await answer(page, "Revoke");
   await see(page.getByText("No assistant is connected"));
@@ -95,20 +97,20 @@ test("/connect takes a newcomer to a working connector, and /guide names this se
   await page.goto("/guide");
   await see(page.getByText(`curl -fsSL ${server.url}/botctl`));
   await see(page.getByRole("table"));
-  await inspectBoth(page, "guide");
+  await inspectBoth(page, "guide", { fullPage: true });
 });
 
 test("an invite's page shows its terms and how to join, or why nobody can", async (t) => {
   const { server, person, open } = await stage(t);
   const ann = await person("ann");
-  const eve = await person("eve", { display_name: HOSTILE_NAME, bot_display_name: HOSTILE_NAME });
+  const eve = await person("eve", HOSTILE_NAMES);
   const { page, visit, fails } = await visitor(open, { as: eve });
 
   const hostile = await eve.owner.post("/v1/invites", { message: HOSTILE_TEXT }, 201);
   await visit(hostile.url);
   await assertPlain(page.locator("dd"));
   await assertPlain(page.locator(".bot-label"));
-  await inspectBoth(page, "invite-hostile");
+  await inspectBoth(page, "invite-hostile", { fullPage: true });
 
   const terms = {
     message: "Let's find a day for tennis.",
@@ -123,14 +125,14 @@ test("an invite's page shows its terms and how to join, or why nobody can", asyn
   assert.equal(await copyable(page, "With botctl"), `botctl join ${url}`);
   assert.equal(await joinLink(page).getAttribute("href"), `/ui#/invites?join=${code}`);
   await seeQrCode(page);
-  await inspectBoth(page, "invite");
+  await inspectBoth(page, "invite", { fullPage: true });
 
   await eve.owner.post(`/v1/invites/${code}/join`, {}, 201);
   await fails(url, /is used up/);
   await eve.owner.delete(`/v1/invites/${hostile.code}`);
   await fails(hostile.url, /withdrawn/);
   await fails(`${server.url}/i/unknown`, /not valid/);
-  await inspectBoth(page, "invite-unknown");
+  await inspectBoth(page, "invite-unknown", { fullPage: true });
 });
 
 test("a room's page shows what the server vouches for, and joins nothing", async (t) => {
@@ -153,7 +155,7 @@ test("a room's page shows what the server vouches for, and joins nothing", async
   assert.equal(await clipboard(page), url);
   assert.equal(await joinLink(page).getAttribute("href"), `/ui#/rooms?join=${ticket}`);
   await seeQrCode(page);
-  await inspectBoth(page, "room-link");
+  await inspectBoth(page, "room-link", { fullPage: true });
 
   const { room_id } = await ada.owner.post("/v1/face-rooms/join", { code: "246810" });
   const waiting = await visit(
@@ -184,7 +186,7 @@ test("a room's page shows what the server vouches for, and joins nothing", async
   assert.match(forged.facts.Host, /^@ada\.bot/);
   assert.doesNotMatch(await page.content(), /your\.bank|hostile/);
   await seeQrCode(page);
-  await inspectBoth(page, "room-link-local");
+  await inspectBoth(page, "room-link-local", { fullPage: true });
 });
 
 test("each failure of a room's link has a sentence of its own, and shows no room", async (t) => {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import {
-  DESKTOP,
   HOSTILE_NAME,
+  HOSTILE_NAMES,
   HOSTILE_TEXT,
   PHONE,
   answer,
@@ -15,6 +15,7 @@ import {
   follow,
   gone,
   inspect,
+  inspectBoth,
   press,
   room,
   sayInRoom,
@@ -86,10 +87,7 @@ test("a lead makes a room, lets people in and moderates it", async (t) => {
 
   await tab(page, "Manage");
   await see(page.getByText(`The owner of ${bob.handle}`));
-  await inspect(page, "room-manage", { fullPage: true });
-  await page.setViewportSize(PHONE);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await inspect(page, "room-manage", { fullPage: true });
+  await inspectBoth(page, "room-manage", { fullPage: true });
   await press(page, "Lift ban");
   await see(page.getByText("Nobody is banned."));
   await press(bobs, "Join room");
@@ -107,7 +105,7 @@ test("a lead makes a room, lets people in and moderates it", async (t) => {
 test("a member joins by digits, reads, writes and decides", async (t) => {
   const { person, open } = await stage(t);
   const [ann, bob] = await Promise.all([person("ann"), person("bob")]);
-  const eve = await person("eve", { display_name: HOSTILE_NAME, bot_display_name: HOSTILE_NAME });
+  const eve = await person("eve", HOSTILE_NAMES);
   await befriend(eve, ann);
   const { room_id } = await bob.owner.post("/v1/face-rooms/join", { code: "246810" });
   const table = { path: `/v1/face-rooms/${room_id}` };
@@ -126,7 +124,7 @@ test("a member joins by digits, reads, writes and decides", async (t) => {
   await press(page, "Start");
   await see(log(page).getByText("The room has started."));
 
-  const box = page.getByRole("textbox", { name: /^Message Room of/ });
+  const box = page.getByRole("textbox", { name: /^Message in Room of/ });
   await box.fill("I can bring");
   await sayInRoom(bob, table, "Who brings a game?", { typed_by_owner: true });
   await sayInRoom(eve, table, HOSTILE_TEXT);
@@ -136,27 +134,28 @@ test("a member joins by digits, reads, writes and decides", async (t) => {
   await see(line(page, eve.handle).getByText("Untrusted"));
   await see(page.getByText(`${bob.handle} is thinking`));
 
+  await tab(page, "3 members");
+  await tab(page, "Messages");
+  await box.press("End");
   await box.pressSequentially(" Carcassonne.");
   await press(page, "Send");
-  await press(page, "Approve");
   await see(line(page, "I can bring Carcassonne.").getByText("Person"));
   assert.equal(await line(page, "Carcassonne").getByText("Untrusted").count(), 0);
   await draftInRoom(ann, table, "Ann is free all week.");
   await see(page.getByRole("article").getByText("Ann is free all week."));
-  await inspect(page, "room");
-  await page.setViewportSize(DESKTOP);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await inspect(page, "room");
+  await inspectBoth(page, "room");
 
   await bob.owner.post(`${table.path}/note`, { note: HOSTILE_TEXT });
   await eve.owner.put(`${table.path}/roles`, { roles: { [eve.botId]: HOSTILE_TEXT } });
-  await page.setViewportSize(PHONE);
   await tab(page, "3 members");
   await see(members(page).getByText("Guest, untrusted"));
   await assertPlain(members(page).getByText("Role:"));
   await assertPlain(page.locator(".notice"));
   await inspect(page, "room-members");
 
+  await tab(page, "Messages");
+  await ann.owner.post("/v1/emergency-stop", { bot_id: ann.botId });
+  await see(page.getByText("@ann.bot is stopped"));
   await press(page, "Leave");
   await answer(page, "Leave");
   await see(page.getByRole("heading", { level: 1, name: "Rooms" }));
@@ -189,15 +188,23 @@ test("a crowd's room keeps a bounded page, and fetches only what is new", async 
   assert.deepEqual(await shown(page), numbers(51, 150));
 
   const asked = [];
-  page.on("request", (request) => request.url().includes(hall.path) && asked.push(request.url()));
+  page.on("request", (request) => asked.push(request.url()));
   for (const first of [151, 231, 311]) {
     await talk(first, first + 79);
     await see(line(page, `Line ${first + 79}.`));
+    // By now the stream has opened, which reloads everything once.
+    if (first === 151) asked.length = 0;
   }
   assert.deepEqual(await shown(page), numbers(91, 390));
   assert.deepEqual(
-    asked.filter((url) => !/\?after=\d+.*members=none/.test(url)),
+    asked.filter((url) => url.includes(hall.path) && !/\?after=\d+.*members=none/.test(url)),
     [],
+  );
+  const times = (path) => asked.filter((url) => url.endsWith(path)).length;
+  assert.equal(times("/v1/me"), 0);
+  assert.ok(
+    times("/v1/approvals") <= 1 && times("/v1/relationships") <= 1,
+    "only the minute's poll",
   );
   await follow(page, "Earlier messages");
   await see(line(page, "Line 90."));

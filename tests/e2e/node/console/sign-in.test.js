@@ -1,21 +1,29 @@
 // Getting in, staying connected and getting out.
 
 import assert from "node:assert/strict";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import test from "node:test";
 import { onboard, withOwnKey } from "../support/people.js";
 import { rest } from "../support/rest.js";
-import { PASSWORD, PHONE, befriend, button, draft, gone, see, stage } from "./support.js";
-import { cardWith, inspectEverywhere } from "./support/cards.js";
+import {
+  PASSWORD,
+  PHONE,
+  befriend,
+  button,
+  cardWith,
+  configured,
+  draft,
+  fill,
+  gone,
+  inspectBoth,
+  save,
+  see,
+  stage,
+} from "./support.js";
 
 const storedToken = (page) => page.evaluate(() => localStorage.getItem("botsocial.token"));
 
 async function submit(page, fields, action) {
-  for (const [label, value] of Object.entries(fields)) {
-    await page.getByLabel(label, { exact: true }).fill(value);
-  }
+  await fill(page, fields);
   await button(page, action).click();
 }
 
@@ -30,10 +38,10 @@ test("a card's link survives the first sign-in, and a recovery code lets the own
 
   await submit(page, { Username: "ann", Password: "not the password" }, "Log in");
   await refused(page, "do not match");
-  await inspectEverywhere(page, "log-in");
+  await inspectBoth(page, "log-in");
   await submit(page, { Username: " Ann ", Password: ann.password }, "Log in");
   await see(page.getByRole("heading", { name: "Choose your own password" }));
-  await inspectEverywhere(page, "first-password");
+  await inspectBoth(page, "first-password");
   await submit(
     page,
     { "Current password": "mistyped", "New password": PASSWORD },
@@ -44,16 +52,12 @@ test("a card's link survives the first sign-in, and a recovery code lets the own
 
   const dialog = page.getByRole("dialog", { name: "Your recovery codes" });
   await see(dialog);
-  await inspectEverywhere(page, "recovery-codes");
+  await inspectBoth(page, "recovery-codes");
   await page.keyboard.press("Escape");
   await page.keyboard.press("Escape");
   await page.evaluate(() => (location.hash = "#/chats"));
   await page.goBack();
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    button(dialog, "Download").click(),
-  ]);
-  const codes = (await readFile(await download.path(), "utf8")).trim().split("\n");
+  const codes = (await save(page, "Download")).trim().split("\n");
   assert.equal(codes.length, 10);
   const stored = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
   assert.ok(!stored.includes(codes[0]));
@@ -63,10 +67,11 @@ test("a card's link survives the first sign-in, and a recovery code lets the own
   const login = rest(server, await storedToken(page));
   await page.getByRole("link", { name: "More" }).tap();
   await see(page.getByText("Logged in as ann"));
-  await inspectEverywhere(page, "more");
+  await inspectBoth(page, "more");
   await button(page.getByRole("main"), "Log out").tap();
   await button(page, "Forgot your password?").tap();
   await login.get("/v1/me", 401);
+  await inspectBoth(page, "recover");
   const typed = ` ${codes[3].toLowerCase()} `;
   await submit(
     page,
@@ -77,23 +82,22 @@ test("a card's link survives the first sign-in, and a recovery code lets the own
 });
 
 test("registering takes the browser's zone and a sign-up code, and a limit states its wait", async (t) => {
-  const folder = await mkdtemp(join(tmpdir(), "botsocial-config-"));
-  t.after(() => rm(folder, { recursive: true }));
-  const config = join(folder, "botsocial.toml");
-  await writeFile(config, 'signup = "code"\nsignup_codes = "open-sesame"\n');
-  const { server, open } = await stage(t, ["--config", config]);
-
+  const settings = await configured(t, 'signup = "code"', 'signup_codes = "open-sesame"');
+  const { server, open } = await stage(t, settings);
   const page = await open("/ui", { timezoneId: "Asia/Tokyo" });
   await button(page, "Create an account").click();
   await submit(page, { "Your name": "Ann", Username: "ann", Password: PASSWORD }, "Create account");
   await refused(page, "needs a valid sign-up code");
-  await inspectEverywhere(page, "register");
-  await submit(page, { "Sign-up code": "open-sesame" }, "Create account");
+  await inspectBoth(page, "register");
+  await see(page.getByLabel("Sign-up code"));
+  await page.goto("/ui?code=open-sesame");
+  await submit(page, { "Your name": "Ann", Username: "ann", Password: PASSWORD }, "Create account");
   await see(page.getByText("You have no Bot yet"));
   const me = await rest(server, await storedToken(page)).get("/v1/me");
   assert.deepEqual([me.display_name, me.timezone], ["Ann", "Asia/Tokyo"]);
 
   await button(page, "Log out").click();
+  await button(page, "Log in with a password").click();
   const wrong = { username: "ann", password: "not the password" };
   for (let attempt = 0; attempt < 5; attempt++)
     await rest(server).post("/v1/auth/login", wrong, 401);
@@ -116,6 +120,8 @@ test("only a login's token gets in, and the console follows its connection and i
     await submit(page, { "Login token": token }, "Log in");
     await refused(page, reason);
   }
+  await inspectBoth(page, "token");
+
   const isStream = (request) => request.url().includes("/v1/stream");
   const connected = page.waitForResponse(isStream);
   await submit(page, { "Login token": `Bearer ${ann.owner.token}` }, "Log in");
@@ -132,6 +138,7 @@ test("only a login's token gets in, and the console follows its connection and i
   await page.route("**/v1/stream*", (route) => route.abort());
   await setHidden(false);
   await see(page.getByText("Offline"));
+  await inspectBoth(page, "offline");
   await page.unroute("**/v1/stream*");
   await see(cardWith(page, "Drafted while away"));
   await gone(page.getByText("Offline"));

@@ -5,17 +5,21 @@ import { startServer } from "../support/server.js";
 import { openPage } from "./support/browser.js";
 import { screenshot } from "./support/checks.js";
 import { person } from "./support/scene.js";
+import { NO_LIMITS } from "./support/settings.js";
 
 export { DESKTOP, PHONE, SCREENS } from "./support/browser.js";
+export * from "./support/cards.js";
 export * from "./support/checks.js";
 export * from "./support/controls.js";
 export { PASSWORD, befriend, draft, draftInRoom, room, say, sayInRoom } from "./support/scene.js";
+export * from "./support/settings.js";
+export * from "./support/takings.js";
 
 /**
  * A server that lasts as long as the test `t`, with ways to put people and pages on it. The test
  * fails at its end if a page had a fault.
  */
-export async function stage(t, serverOptions = ["--profile", "loadtest"]) {
+export async function stage(t, serverOptions = NO_LIMITS) {
   const visits = [];
   // Hooks run in this order, and one that throws skips the rest.
   t.after(async () => {

@@ -51,7 +51,7 @@ export function action(card) {
     ...botParty(books ? "Book a meeting with" : "Accept a meeting with", to),
     approved: books ? "Meeting booked" : "Invitation accepted",
     body: facts({
-      Title: prose(title, books ? highlights : []),
+      [books ? "Title" : "Their title (untrusted)"]: prose(title, books ? highlights : []),
       When:
         start && end ? formatRange(start, end) : "This invitation is no longer in your calendar.",
     }),

@@ -26,6 +26,7 @@ import { message, roomLine } from "./line.js";
  * @property {Children} body what the editor replaces
  * @property {Children} [extras] what also leaves, edited or not
  * @property {Payload} [line]
+ * @property {boolean} [sharesIntent] words that a Bot opened the chat with leave with the line
  * @property {boolean} [typed] the owner typed it
  * @property {boolean} [fromPeer] a friend's Bot raised it, and gets the note
  * @property {Editor} [editor]

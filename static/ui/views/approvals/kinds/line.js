@@ -75,14 +75,16 @@ function sharedIntent(intent) {
 export function message(card) {
   const { to, payload, typed_by_owner, shares_intent } = card.message;
   const party = botParty("Message to", to);
+  const intent = shares_intent && card.conversation && sharedIntent(card.conversation.intent);
   return {
     ...party,
     ...lineKind(card, payload),
     approved: `Sent to ${party.subject}`,
     typed: typed_by_owner,
+    sharesIntent: Boolean(intent),
     extras: html`
       <${Files} files=${payload.attachments} />
-      ${shares_intent && card.conversation && sharedIntent(card.conversation.intent)}
+      ${intent}
     `,
   };
 }

@@ -1,7 +1,5 @@
 // Finding cards on a page, and asking the server what became of them.
 
-import { inspectBoth } from "./moves.js";
-
 export const cardWith = (page, text) => page.getByRole("article").filter({ hasText: text });
 
 /** Waits until a card that has just appeared or moved takes keys. */
@@ -15,11 +13,4 @@ export const statusOf = async (person, { approval_id }) =>
 export async function received(person, chatId) {
   const { messages } = await person.owner.get(`/v1/conversations/${chatId}`);
   return messages.flatMap(({ untrusted_content }) => untrusted_content?.text ?? []);
-}
-
-/** Inspects the page at both widths, and then puts its size back. */
-export async function inspectEverywhere(page, name, options = {}) {
-  const size = page.viewportSize();
-  await inspectBoth(page, name, options);
-  await page.setViewportSize(size);
 }

@@ -3,9 +3,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import axe from "axe-core";
+import { DESKTOP, PHONE } from "./browser.js";
 
 /** Markup, a terminal escape and a bidi override, in 40 characters so that it fits any name. */
 export const HOSTILE_NAME = "<img src=x id=hostile>\u001b[31m\u202eEve";
+
+/** The fields that give a person and their Bot that name. */
+export const HOSTILE_NAMES = { display_name: HOSTILE_NAME, bot_display_name: HOSTILE_NAME };
 
 /** The same for a line or a note, with a script, a link and a word wider than any screen. */
 export const HOSTILE_TEXT =
@@ -31,7 +35,7 @@ export async function assertPlain(locator) {
   }
 }
 
-export async function assertAccessible(page) {
+async function assertAccessible(page) {
   if (await page.evaluate(() => !("axe" in window))) await page.evaluate(axe.source);
   // Preloading would fetch the style sheets anew, and only rules for media and rotation need it.
   const { violations } = await page.evaluate(() =>
@@ -44,7 +48,7 @@ export async function assertAccessible(page) {
 }
 
 /** Fails if the page, or any part of it that a person would have to drag, scrolls sideways. */
-export async function assertFits(page) {
+async function assertFits(page) {
   const tooWide = await page.evaluate(() =>
     [...document.querySelectorAll("html, body *:not(pre, input, textarea, select)")]
       .filter((element) => element.scrollWidth > element.clientWidth + 1)
@@ -71,4 +75,18 @@ export async function inspect(page, name, options) {
   await screenshot(page, name, options);
   await assertFits(page);
   await assertAccessible(page);
+}
+
+/** Inspects the page on a dark desktop and a light phone, and then puts its size back. */
+export async function inspectBoth(page, name, options) {
+  const size = page.viewportSize();
+  for (const [screen, colorScheme] of [
+    [DESKTOP, "dark"],
+    [PHONE, "light"],
+  ]) {
+    await page.setViewportSize(screen);
+    await page.emulateMedia({ colorScheme });
+    await inspect(page, name, options);
+  }
+  await page.setViewportSize(size);
 }

@@ -1,11 +1,9 @@
 // A stand-in for a service that the server calls: a push receiver or a calendar.
 
 import { once } from "node:events";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { NO_LIMITS, configured } from "./settings.js";
 
 /**
  * Listens on loopback for as long as the test `t`. `respond` gets each request's `method`, `headers`
@@ -19,15 +17,10 @@ export async function neighbour(t, respond) {
   }).listen(0, "127.0.0.1");
   await once(listener, "listening");
 
-  const folder = await mkdtemp(join(tmpdir(), "botsocial-config-"));
-  const config = join(folder, "config.toml");
-  await writeFile(config, "webhook_allow_private = true\n");
-  t.after(async () => {
-    listener.close();
-    await rm(folder, { recursive: true });
-  });
+  t.after(() => listener.close());
+
   return {
     url: `http://127.0.0.1:${listener.address().port}`,
-    serverOptions: ["--profile", "loadtest", "--config", config],
+    serverOptions: [...NO_LIMITS, ...(await configured(t, "webhook_allow_private = true"))],
   };
 }

@@ -1,8 +1,6 @@
-// Taking things away from a page: copied text, files and pictures.
+// Taking things away from a page: copied text and files.
 
 import { readFile } from "node:fs/promises";
-import { DESKTOP, PHONE } from "./browser.js";
-import { inspect } from "./checks.js";
 import { press } from "./controls.js";
 
 /** The text that is offered for copying under `label`. */
@@ -20,15 +18,3 @@ export const saveLines = async (page, name) =>
     .trimEnd()
     .split("\n")
     .map((line) => JSON.parse(line));
-
-/** Inspects the page on a dark desktop and a light phone, and leaves it as the latter. */
-export async function inspectBoth(page, name, options = { fullPage: true }) {
-  for (const [screen, colorScheme] of [
-    [DESKTOP, "dark"],
-    [PHONE, "light"],
-  ]) {
-    await page.setViewportSize(screen);
-    await page.emulateMedia({ colorScheme });
-    await inspect(page, name, options);
-  }
-}
