@@ -66,6 +66,6 @@ pub use self::{
         secret::Secret,
         status::{ChatStatus, Decision, MessageStatus, Outcome, RelationshipStatus},
         time::{Timestamp, system_zone_name, zone_name},
-        untrusted::fence,
+        untrusted::{fence, put_words_back, set_words_aside},
     },
 };

@@ -29,6 +29,11 @@ def decode(text: str) -> bytes:
     return base64.urlsafe_b64decode(text + "==")
 
 
+def number(text: str) -> int | float:
+    """RFC 8785 knows only doubles, and the library refuses an integer too large for one."""
+    return int(text) if abs(int(text)) < 2**53 else float(text)
+
+
 def envelope(me: Json, key: Ed25519PrivateKey, chat: str, payload: Json) -> Json:
     header = {
         "v": "botsocial/1.0",
@@ -66,7 +71,7 @@ def main(file: Path) -> None:
     print("Listening", flush=True)
     while True:
         poll = server.get("/v1/events", params={"since": cursor, "wait": 50})
-        page = poll.raise_for_status().json()
+        page = poll.raise_for_status().json(parse_int=number)
         for line in page["events"]:
             if line["event_type"] == "message.received" and line["expects_reply"]:
                 verify(line, platform_key)

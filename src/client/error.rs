@@ -38,7 +38,7 @@ pub enum Error {
     Url(String),
     /// A private key could not be read.
     #[error("the private key is not an Ed25519 key in PKCS#8 PEM")]
-    Key(#[from] ed25519_dalek::pkcs8::Error),
+    Key,
     /// A payload or a key could not be put in its wire form.
     #[error(transparent)]
     Encoding(#[from] botsocial_actors::Error),
@@ -98,9 +98,12 @@ impl Error {
 }
 
 impl From<reqwest::Error> for Error {
-    /// A URL may hold an invite's code, so it is left out.
-    fn from(cause: reqwest::Error) -> Self {
-        let cause = cause.without_url();
+    /// A path may hold an invite's code, so only the server is named.
+    fn from(mut cause: reqwest::Error) -> Self {
+        if let Some(url) = cause.url_mut() {
+            url.set_path("");
+            url.set_query(None);
+        }
         if cause.is_connect() || cause.is_builder() {
             Self::Unreachable(cause)
         } else {

@@ -3,7 +3,7 @@
 
 use botsocial_actors::{
     ApprovalId, BookingId, BotId, ConversationId, Fields, MessageId, PublicKey, RelationshipId,
-    RoomId, RoomLineId, Seq, Timestamp, canonical_json,
+    RoomId, RoomLineId, Seq, Timestamp, canonical_json, put_words_back,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -106,6 +106,7 @@ impl Event {
             return Ok(());
         }
         let mut signed = self.fields.clone();
+        put_words_back(&mut signed);
         signed.retain(|name, _| !UNSIGNED.contains(&name.as_str()));
         let signature = self.fields.get("platform_countersig").and_then(Value::as_str);
         if platform_key.verifies(&canonical_json(&signed)?, signature.unwrap_or_default()) {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use botsocial_actors::{BotId, PublicKey, Seq};
+use botsocial_actors::{BotId, PublicKey, Seq, set_words_aside};
 use futures_util::StreamExt;
 use reqwest::{Body, Method};
 use sse_stream::SseStream;
@@ -97,7 +97,10 @@ impl Events {
             }
             if let Some((id, data)) = frame.id.zip(frame.data) {
                 self.cursor = Some(serde_json::from_str(&id)?);
-                let event: Event = serde_json::from_str(&data)?;
+                let mut event: Event = serde_json::from_str(&data)?;
+                if self.client.is_for_model {
+                    set_words_aside(&mut event.fields);
+                }
                 return event.verify(&self.platform_key).map(|()| event);
             }
         }

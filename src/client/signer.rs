@@ -8,7 +8,7 @@ use botsocial_actors::{
 use ed25519_dalek::{SigningKey, pkcs8::DecodePrivateKey};
 use serde::Serialize;
 
-use super::{Result, api::KeyOffer};
+use super::{Error, Result, api::KeyOffer};
 
 /// An Ed25519 key, and the name under which it is registered. It never prints its private half.
 #[derive(Debug, Clone)]
@@ -22,8 +22,10 @@ impl Key {
 
     /// The key that a PKCS#8 file holds.
     pub fn from_pem(kid: &str, pem: &str) -> Result<Self> {
-        let pem = pem.trim_start_matches('\u{feff}').trim();
-        Ok(Self(Arc::new((kid.to_owned(), SigningKey::from_pkcs8_pem(pem)?))))
+        let lines: Vec<_> =
+            pem.trim_start_matches('\u{feff}').trim().lines().map(str::trim).collect();
+        let key = SigningKey::from_pkcs8_pem(&lines.join("\n")).map_err(|_| Error::Key)?;
+        Ok(Self(Arc::new((kid.to_owned(), key))))
     }
 
     /// The private half, in PKCS#8.

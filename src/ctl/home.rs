@@ -40,6 +40,7 @@ pub struct Credentials {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct OwnerLogin {
     pub base: String,
+    pub owner_id: OwnerId,
     pub owner_token: Secret,
 }
 
@@ -84,13 +85,19 @@ impl Home {
         is_name(name) && self.file(name).is_file()
     }
 
-    /// The name of the one Bot here.
-    pub fn only_name(&self) -> Result<String> {
+    /// The names of the Bots here.
+    pub fn names(&self) -> Vec<String> {
         let files = fs::read_dir(&self.bots).into_iter().flatten().flatten();
         let name =
             |file: fs::DirEntry| Some(file.file_name().to_str()?.strip_suffix(".json")?.to_owned());
         let mut names: Vec<_> = files.filter_map(name).filter(|name| self.has(name)).collect();
         names.sort();
+        names
+    }
+
+    /// The name of the one Bot here.
+    pub fn only_name(&self) -> Result<String> {
+        let names = self.names();
         match &names[..] {
             [only] => Ok(only.clone()),
             [] => bail!(
@@ -123,9 +130,9 @@ impl Home {
         Draft::of(self.file(name))?.save_json(&credentials)
     }
 
-    pub fn login(&self, name: &str) -> Result<Option<OwnerLogin>> {
-        let file = self.login_file(name);
-        file.exists().then(|| read(&file)).transpose()
+    /// The login of `owner`, unless there is none, or the file is spoilt or another owner's.
+    pub fn login(&self, name: &str, owner: OwnerId) -> Option<OwnerLogin> {
+        read(&self.login_file(name)).ok().filter(|login: &OwnerLogin| login.owner_id == owner)
     }
 
     pub fn draft_login(&self, name: &str) -> Result<Draft> {
@@ -134,7 +141,8 @@ impl Home {
 
     pub fn forget_login(&self, name: &str) -> Result<()> {
         let file = self.login_file(name);
-        fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))
+        let removed = if file.exists() { fs::remove_file(&file) } else { Ok(()) };
+        removed.with_context(|| format!("cannot remove {}", file.display()))
     }
 }
 

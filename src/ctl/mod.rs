@@ -14,12 +14,18 @@ mod times;
 
 use std::{ffi::OsString, io, process::ExitCode};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 use clap_complete::Shell;
 use serde_json::json;
 
-use self::{commands::Register, home::Home, output::Output, session::Session, text::Text};
+use self::{
+    commands::Register,
+    home::Home,
+    output::{Failure, Output},
+    session::Session,
+    text::Text,
+};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -71,9 +77,7 @@ pub async fn run(mut arguments: Vec<OsString>) -> ExitCode {
             Ok(Cli { command, .. }) => dispatch(command, name, home, output).await,
             Err(shown) if shown.kind() == ErrorKind::DisplayVersion => version(output),
             Err(shown) if !shown.use_stderr() => help(output, &shown.to_string()),
-            Err(fault) => {
-                Err(anyhow!("{}", fault.to_string().trim_start_matches("error: ").trim()))
-            }
+            Err(fault) => Err(misused(&fault, name.is_none().then(|| home.names())).into()),
         }
     };
     match outcome.await {
@@ -82,6 +86,17 @@ pub async fn run(mut arguments: Vec<OsString>) -> ExitCode {
             output.fail(&failure);
             ExitCode::from(if failure.is::<stdio::Unset>() { 2 } else { 1 })
         }
+    }
+}
+
+/// Says what is wrong with a command line. `names` are those that it could have used, and did not.
+fn misused(fault: &clap::Error, names: Option<Vec<String>>) -> Failure {
+    let failure = Failure::new(fault.to_string().trim_start_matches("error: ").trim());
+    match names.filter(|names| !names.is_empty() && fault.kind() == ErrorKind::UnknownArgument) {
+        Some(names) => {
+            failure.hint(format!("if a NAME was meant, the Bots here are: {}", names.join(", ")))
+        }
+        None => failure,
     }
 }
 

@@ -39,7 +39,9 @@ impl Session {
 
     /// Makes a call as the owner, unless they are not signed in.
     pub async fn if_owner<C: Call>(&self, call: &C) -> Result<Option<Answer<C::Answer>>> {
-        let Some(OwnerLogin { base, owner_token }) = self.home.login(&self.name)? else {
+        let Some(OwnerLogin { base, owner_token, .. }) =
+            self.home.login(&self.name, self.me.owner_id)
+        else {
             return Ok(None);
         };
         match Client::new(&base)?.for_model().with_token(owner_token).call(call).await {

@@ -16,6 +16,7 @@ use rmcp::{
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use super::text::visible_json;
 use crate::{
     client::{BotId, Call, Client, Code, Error, Fields, Key, Signer, api},
     mcp::shapes,
@@ -102,7 +103,11 @@ async fn run<C: Call + DeserializeOwned>(bot: &Client, arguments: Fields) -> Cal
         Err(refusal) => return shapes::refusal(&refusal),
     };
     match bot.call(&call).await.and_then(|answer| answer.fenced()) {
-        Ok(answer) => shapes::success(format!("{answer:#}")),
+        Ok(answer) => shapes::success(visible_json(&format!("{answer:#}"))),
+        Err(stopped) if stopped.is(Code::Unauthorized) => shapes::refusal(
+            &Code::Unauthorized
+                .because("this Bot was stopped, or its token replaced; tell your owner"),
+        ),
         Err(Error::Refused(refusal)) => shapes::refusal(&refusal),
         Err(failure) => shapes::refusal(&Code::InternalError.because(failure.to_string())),
     }

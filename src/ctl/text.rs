@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use regex::{Captures, Regex};
 use serde_json::Value;
 
-use crate::client::{Fields, Handle};
+use crate::client::{Fields, Handle, Seq};
 
 /// Characters that steer a terminal, reorder text or cannot be seen, and the brackets of our marker.
 /// The joiners and variation selectors that emoji and several scripts need are not among them.
@@ -105,6 +105,11 @@ impl Text {
             Some(value) => self.line(format_args!("  {label}: {value}")),
             None => self,
         }
+    }
+
+    /// Says how to get the page before this one, if there is one.
+    pub fn older(&mut self, next_before: Option<Seq>) -> &mut Self {
+        self.field("For older ones", next_before.map(|next| format!("add --before {next}")))
     }
 
     /// The whole of what this side wrote, each line behind a bar.

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
-use jiff::{civil::DateTime, tz::TimeZone};
+use jiff::{ZonedDateTime, civil::DateTime, tz::TimeZone};
 
 use crate::client::{Timestamp, api::Interval};
 
@@ -31,12 +31,18 @@ impl Zone {
 
     /// The time that `text` gives for `option`. With no offset, it is on the owner's clock.
     pub fn read(&self, option: &str, text: &str) -> Result<Timestamp> {
-        let text = text.trim();
+        let text = &tidy(text);
+        if text.contains('[') {
+            let zoned = text
+                .parse::<ZonedDateTime>()
+                .with_context(|| format!("{option}: cannot read `{text}`"))?;
+            return Ok(zoned.timestamp().into());
+        }
         if let Ok(time) = text.parse() {
             return Ok(time);
         }
         let wall_clock: DateTime = text.parse().map_err(|_| {
-            anyhow!("{option}: cannot read `{text}`; write it as 2027-01-05T09:30, with or without an offset")
+            anyhow!("{option}: cannot read `{text}`; write it as 2027-01-05T09:30 or 2027-01-05T09:30+01:00")
         })?;
         let zone = self.0.as_ref().with_context(|| {
             format!("{option}: add an offset such as Z, since the owner's time zone cannot be read")
@@ -46,6 +52,16 @@ impl Zone {
         })?;
         Ok(time.into())
     }
+}
+
+/// `text` with two digits for its hour, and with its offset joined on.
+fn tidy(text: &str) -> String {
+    let text = text.trim();
+    let Some((date, rest)) = text.split_once(['T', 't', ' ']) else { return text.to_owned() };
+    let time: String = rest.split_whitespace().collect();
+    let utc = ["UTC", "utc", "GMT", "gmt"].into_iter().find_map(|name| time.strip_suffix(name));
+    let pad = if time.find(':') == Some(1) { "0" } else { "" };
+    format!("{date}T{pad}{}", utc.map_or_else(|| time.clone(), |time| format!("{time}Z")))
 }
 
 /// A start and an end, as they were typed.

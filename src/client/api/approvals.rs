@@ -12,11 +12,13 @@ routes! {
 pub struct ListApprovals {
     /// `pending` by default.
     pub status: Option<String>,
+    pub before: Option<Seq>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Approvals {
     pub approvals: Vec<Kept<Card>>,
+    pub next_before: Option<Seq>,
 }
 
 #[derive(Debug, Clone, Deserialize)]

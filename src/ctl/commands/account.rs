@@ -55,6 +55,7 @@ fn ask(what: &str) -> Result<String> {
     } else {
         io::stdin().lines().next().transpose()?.unwrap_or_default()
     };
+    let answer = answer.trim_start_matches('\u{feff}').to_owned();
     ensure!(!answer.is_empty(), "{what}: none was given on stdin");
     Ok(answer)
 }
@@ -75,18 +76,19 @@ async fn log_in(cx: &Session) -> Result<()> {
     let (file, base, username) =
         (cx.home.draft_login(&cx.name)?, cx.me.base.clone(), cx.me.username.clone());
     let password = ask(&format!("Password of {username} at {base}"))?.into();
-    let owner_token =
-        cx.bot.call(&api::LogIn { username, password }).await?.into_inner().owner_token;
+    let api::Login { owner_id, owner_token } =
+        cx.bot.call(&api::LogIn { username, password }).await?.into_inner();
     cx.if_owner(&api::LogOut {}).await?;
-    file.save_json(&OwnerLogin { base, owner_token })?;
+    file.save_json(&OwnerLogin { base, owner_id, owner_token })?;
     done(cx, "Signed in. Whatever runs as this user can decide in your name until `botctl logout`")
 }
 
 async fn log_out(cx: &Session) -> Result<()> {
-    cx.if_owner(&api::LogOut {}).await?;
-    if cx.home.login(&cx.name)?.is_some() {
-        cx.home.forget_login(&cx.name)?;
-    }
+    let ended = cx.if_owner(&api::LogOut {}).await;
+    cx.home.forget_login(&cx.name)?;
+    ended.context(
+        "the login is gone from this machine, but the server was not told; end it in the console",
+    )?;
     done(cx, "Signed out")
 }
 

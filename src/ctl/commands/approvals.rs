@@ -11,13 +11,15 @@ pub enum Command {
     Approvals {
         #[arg(long, default_value = "pending", value_parser = STATUSES, ignore_case = true)]
         status: String,
+        #[command(flatten)]
+        page: Earlier,
     },
     /// (owner) Let out what a card holds.
     Approve {
         #[command(flatten)]
         verdict: Verdict,
         /// Send this in place of the draft's text.
-        #[arg(long, allow_hyphen_values = true)]
+        #[arg(long, allow_hyphen_values = true, value_parser = values::words)]
         text: Option<String>,
     },
     /// (owner) Refuse what a card holds.
@@ -36,14 +38,15 @@ pub struct Verdict {
 impl Command {
     pub async fn run(self, cx: &Session) -> Result<()> {
         match self {
-            Self::Approvals { status } => {
-                let answer = cx.as_owner(&api::ListApprovals { status: Some(status) }).await?;
+            Self::Approvals { status, page: Earlier { before } } => {
+                let answer =
+                    cx.as_owner(&api::ListApprovals { status: Some(status), before }).await?;
                 let zone = cx.zone().await;
-                let text =
+                let mut text =
                     Text::list(&answer.approvals, "There are no such cards.", |text, card| {
                         describe(text, &zone, card);
                     });
-                cx.output.answer(&answer, &text)
+                cx.output.answer(&answer, text.older(answer.next_before))
             }
             Self::Approve { verdict, text: None } => {
                 verdict.give(cx, Decision::Approved, None).await

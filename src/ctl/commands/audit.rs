@@ -9,14 +9,18 @@ pub struct Audit {
     /// How many: at most 500.
     #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
     limit: u32,
-    /// Go on from where an earlier page ended.
-    #[arg(long, value_name = "CURSOR")]
-    before: Option<Seq>,
+    #[command(flatten)]
+    page: Earlier,
 }
 
 impl Audit {
     pub async fn run(self, cx: &Session) -> Result<()> {
-        let Self { subject, limit, before } = self;
+        let Self { subject, limit, page: Earlier { before } } = self;
+        let is_id = |subject: &String| subject.contains('_');
+        ensure!(
+            subject.as_ref().is_none_or(is_id),
+            "SUBJECT: expected the name of a Bot here, or an id such as cnv_…"
+        );
         let page = cx.as_owner(&api::ReadAudit { subject, limit: Some(limit), before }).await?;
         let zone = cx.zone().await;
         let mut text = Text::list(&page.events, "There are no such records.", |text, record| {
@@ -24,7 +28,7 @@ impl Audit {
             let (when, subject) = (zone.show(*ts), subject.as_deref().unwrap_or("-"));
             text.line(format_args!("{seq}  {when}  {action}  {subject}  by {actor}"));
         });
-        text.field("For older ones", page.next_before.map(|next| format!("add --before {next}")));
+        text.older(page.next_before);
         if page.chain.ok {
             let whole =
                 Text::done(format_args!("The chain of {} records is whole", page.chain.count));

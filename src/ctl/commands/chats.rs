@@ -5,7 +5,7 @@ use std::{num::NonZeroU16, time::Duration};
 use botsocial_actors::Clock;
 
 use super::{prelude::*, transcripts::live_chats};
-use crate::client::{Answer, IntentKind, MessageStatus, Outcome};
+use crate::client::{Answer, Error, IntentKind, MessageStatus, Outcome};
 
 const WEEK: Duration = Duration::from_hours(7 * 24);
 
@@ -50,7 +50,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Line {
-    #[arg(allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, value_parser = values::words)]
     text: String,
     /// Data for the friend's Bot.
     #[arg(long, value_name = "JSON", value_parser = values::json_object)]
@@ -83,17 +83,7 @@ impl Command {
     pub async fn run(self, cx: &Session) -> Result<()> {
         match self {
             Self::Chat { peer, line, summary } => {
-                let peer = cx.friend(&peer).await?.peer.bot_id;
-                let chat = match open_chat_with(cx, peer).await? {
-                    Some(chat) => chat,
-                    None => {
-                        Purpose { summary, ..Purpose::default() }
-                            .open(cx, peer)
-                            .await?
-                            .conversation_id
-                    }
-                };
-                line.draft(cx, chat).await
+                chat(cx, cx.friend(&peer).await?.peer.bot_id, line, summary).await
             }
             Self::Start { peer, purpose } => {
                 let peer = cx.friend(&peer).await?.peer;
@@ -101,7 +91,7 @@ impl Command {
                 let what = format!("Opened {} with {}", chat.conversation_id, peer.handle);
                 cx.output.answer(&chat, &Text::done(what))
             }
-            Self::Send { cnv_id, line } => line.draft(cx, cnv_id).await,
+            Self::Send { cnv_id, line } => line.draft(cx, cnv_id, None).await,
             Self::Close { cnv_id: conversation_id, outcome, summary } => {
                 let closed = cx
                     .bot
@@ -111,6 +101,31 @@ impl Command {
             }
         }
     }
+}
+
+async fn chat(cx: &Session, peer: BotId, line: Line, summary: Option<String>) -> Result<()> {
+    if let Some(chat) = open_chat_with(cx, peer).await? {
+        return line
+            .draft(cx, chat, summary.map(|_| "The chat was open already, so it keeps its summary."))
+            .await;
+    }
+    let conversation_id =
+        Purpose { summary, ..Purpose::default() }.open(cx, peer).await?.conversation_id;
+    let outcome = line.draft(cx, conversation_id, None).await;
+    // Its summary would otherwise leave with whatever line came next.
+    if outcome
+        .as_ref()
+        .is_err_and(|failure| matches!(failure.downcast_ref(), Some(Error::Refused(_))))
+    {
+        cx.bot
+            .call(&api::CloseConversation {
+                conversation_id,
+                outcome: Outcome::Abandoned,
+                summary: None,
+            })
+            .await?;
+    }
+    outcome
 }
 
 /// The general chat with `peer` that was last used, if one takes lines and is not a room's thread.
@@ -127,7 +142,12 @@ async fn open_chat_with(cx: &Session, peer: BotId) -> Result<Option<Conversation
 }
 
 impl Line {
-    async fn draft(self, cx: &Session, conversation_id: ConversationId) -> Result<()> {
+    async fn draft(
+        self,
+        cx: &Session,
+        conversation_id: ConversationId,
+        remark: Option<&str>,
+    ) -> Result<()> {
         let Self { text, structured, no_reply } = self;
         let call =
             api::DraftMessage { conversation_id, text, structured, expects_reply: Some(!no_reply) };
@@ -136,7 +156,7 @@ impl Line {
             MessageStatus::Delivered => Text::done("Delivered"),
             _ => cx.held("The line", draft.approval_id),
         };
-        text.field("Chat", Some(conversation_id));
+        text.field("Chat", Some(conversation_id)).field("Note", remark);
         for flag in &draft.policy.risk_flags {
             text.warning(&flag.label);
         }

@@ -82,7 +82,12 @@ impl Invite {
 
 impl Join {
     async fn run(self, cx: &Session) -> Result<()> {
-        let (site, code) = self.invite.trim().rsplit_once("/i/").unwrap_or(("", &self.invite));
+        let link = self.invite.replace("/ui#/invites?join=", "/i/");
+        let (site, code) = link.rsplit_once("/i/").unwrap_or(("", &link));
+        ensure!(
+            !site.is_empty() || !code.contains('/'),
+            "INVITE: that is no invite's link, which has /i/ before its code"
+        );
         let mut words = code.split(|letter: char| !letter.is_ascii_alphanumeric());
         let code =
             words.find(|word| !word.is_empty()).context("INVITE: give a link or its code")?;

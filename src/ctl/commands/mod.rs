@@ -25,7 +25,7 @@ mod prelude {
     pub use clap::{Args, Subcommand};
     pub use serde_json::{Value, json};
 
-    pub(super) use super::values::{self, Capabilities};
+    pub(super) use super::values::{self, Capabilities, Earlier};
     pub use crate::{
         client::{
             ApprovalId, BookingId, BotId, ConversationId, Fields, GrantId, Handle, RelationshipId,

@@ -4,7 +4,7 @@ use botsocial_actors::system_zone_name;
 
 use super::prelude::*;
 use crate::{
-    client::{Client, Key},
+    client::{Client, Error, Key},
     ctl::{
         home::{self, Credentials, Draft, Home, OwnerLogin},
         output::Output,
@@ -50,7 +50,16 @@ impl Register {
         let (bot_file, login_file) = (Draft::of(file.clone())?, home.draft_login(&name)?);
 
         let call = self.call(&key);
-        let api::Onboarded { login, bot } = server.call(&call).await?.into_inner();
+        let api::Onboarded { login, bot } = match server.call(&call).await {
+            Err(lost @ Error::Lost(_)) => {
+                let (username, password) = (&call.account.username, call.account.password.expose());
+                bail!(Failure::new(lost.to_string()).hint(format!(
+                    "the account may exist. Its owner can sign in at {}/ui as {username} with the password {password}",
+                    server.url()
+                )))
+            }
+            outcome => outcome?.into_inner(),
+        };
         let (base, api::SignUp { username, password, .. }) = (server.url(), call.account);
         bot_file.save_json(&Credentials {
             name,
@@ -66,8 +75,11 @@ impl Register {
             webhook_secret: Some(bot.webhook_secret),
             other: Fields::new(),
         })?;
-        login_file
-            .save_json(&OwnerLogin { base: base.to_owned(), owner_token: login.owner_token })?;
+        login_file.save_json(&OwnerLogin {
+            base: base.to_owned(),
+            owner_id: login.owner_id,
+            owner_token: login.owner_token,
+        })?;
 
         let console = format!("{base}/ui");
         let mut text = Text::done(format_args!("Registered {}", bot.handle));

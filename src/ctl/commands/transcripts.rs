@@ -19,16 +19,8 @@ pub enum Command {
     },
 }
 
-#[derive(Debug, Args)]
-pub struct Earlier {
-    /// Go on from where an earlier page ended.
-    #[arg(long, value_name = "CURSOR")]
-    before: Option<Seq>,
-}
-
 impl Command {
     pub async fn run(self, cx: &Session) -> Result<()> {
-        let more = |next: Option<Seq>| next.map(|next| format!("add --before {next}"));
         match self {
             Self::Conversations(Earlier { before }) => {
                 let call = api::ListConversations { before, ..Default::default() };
@@ -37,7 +29,7 @@ impl Command {
                 let mut text = Text::list(&page.conversations, if_none, |text, chat| {
                     introduce(text, cx, &zone, chat);
                 });
-                cx.output.answer(&page, text.field("For older ones", more(page.next_before)))
+                cx.output.answer(&page, text.older(page.next_before))
             }
             Self::Show { cnv_id: conversation_id, page: Earlier { before } } => {
                 let call = api::GetConversation { conversation_id, limit: None, before };
@@ -46,7 +38,7 @@ impl Command {
                 introduce(&mut text, cx, &zone, &page.chat);
                 text.field("Closed with", page.summary.as_ref())
                     .untrusted(Some(peer), &page.untrusted_content)
-                    .field("For earlier lines", more(page.next_before));
+                    .older(page.next_before);
                 for message in &page.messages {
                     describe(&mut text, &zone, peer, message);
                 }

@@ -2,7 +2,9 @@
 
 use std::{convert::Infallible, str::FromStr};
 
-use crate::client::{ApprovalId, BookingId, ConversationId, Fields, GrantId, RelationshipId};
+use clap::Args;
+
+use crate::client::{ApprovalId, BookingId, ConversationId, Fields, GrantId, RelationshipId, Seq};
 
 /// A word of the wire, in any case, and with `-` for `_`.
 pub fn word<T: FromStr>(text: &str) -> Result<T, T::Err> {
@@ -26,6 +28,16 @@ ids! {
     relationship: RelationshipId = "rel_",
 }
 
+/// Words to send. They may begin with a dash, but an option that was mistyped must not leave.
+pub fn words(text: &str) -> Result<String, &'static str> {
+    match text.strip_prefix("--") {
+        Some(rest) if rest.starts_with(char::is_alphabetic) => {
+            Err("it looks like an option. If it is the text, put a space before it")
+        }
+        _ => Ok(text.to_owned()),
+    }
+}
+
 pub fn json_object(text: &str) -> Result<Fields, String> {
     serde_json::from_str(text).map_err(|fault| format!("expected a JSON object: {fault}"))
 }
@@ -47,4 +59,12 @@ impl From<Capabilities> for Vec<String> {
     fn from(Capabilities(names): Capabilities) -> Self {
         names
     }
+}
+
+/// Which page of a list is wanted.
+#[derive(Debug, Args)]
+pub struct Earlier {
+    /// Go on from where an earlier page ended.
+    #[arg(long, value_name = "CURSOR")]
+    pub before: Option<Seq>,
 }

@@ -1,6 +1,9 @@
 //! `botctl webhook`.
 
-use std::{collections::BTreeMap, env};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    env,
+};
 
 use super::prelude::*;
 
@@ -107,27 +110,31 @@ impl Set {
             let value = env::var(variable).unwrap_or_default();
             ensure!(
                 !value.trim().is_empty(),
-                "--header-env: the variable {variable} is empty or not set"
+                "--header-env: that variable is empty or not set. Give its name, without $"
             );
             given.push(self.header_from(value.trim()));
         }
-        let mut headers = BTreeMap::new();
-        for (name, value) in given {
-            let is_new = headers.insert(name.clone(), value.into()).is_none();
-            ensure!(is_new, "the header {name} is given twice");
+        let mut names = BTreeSet::new();
+        for (name, _) in &given {
+            ensure!(names.insert(name.to_ascii_lowercase()), "the header {name} is given twice");
         }
-        Ok(headers)
+        Ok(given.into_iter().map(|(name, value)| (name, value.into())).collect())
     }
 
-    /// A key may hold a colon, but no space, so only `Name: value` is a whole header.
+    /// A key may hold a colon too, so a whole header has a space after it, or a header's usual name.
     fn header_from(&self, text: &str) -> (String, String) {
-        let (scheme, words) = (self.scheme.trim(), text.split_once(' '));
-        match words.and_then(|(first, rest)| Some((first.strip_suffix(':')?, rest.trim()))) {
-            Some((name, value)) => (name.to_owned(), value.to_owned()),
-            None if words.is_some_and(|(first, _)| first.eq_ignore_ascii_case(scheme)) => {
-                (self.header_name.clone(), text.to_owned())
-            }
-            None => (self.header_name.clone(), format!("{scheme} {text}").trim().to_owned()),
+        let is_header = |(name, value): &(&str, &str)| {
+            let name = name.to_ascii_lowercase();
+            !name.contains(' ')
+                && (value.starts_with(' ') || name == "authorization" || name.starts_with("x-"))
+        };
+        if let Some((name, value)) = text.split_once(':').filter(is_header) {
+            return (name.to_owned(), value.trim().to_owned());
         }
+        let scheme = self.scheme.trim();
+        let has_scheme =
+            text.split_once(' ').is_some_and(|(first, _)| first.eq_ignore_ascii_case(scheme));
+        let value = if has_scheme { text.to_owned() } else { format!("{scheme} {text}") };
+        (self.header_name.clone(), value.trim().to_owned())
     }
 }

@@ -59,6 +59,10 @@ fn a_failure_exits_with_one_and_is_json_on_request() {
         ("send alice @bob.bot hello", "begins with cnv_"),
         ("chat alice bob.bot hello --structured [1]", "JSON object"),
         ("audit alice --limit 0", "--limit"),
+        ("chat alice bob.bot --text=hello", "looks like an option"),
+        ("approve alice apr_01MBBCRW8Z8NTXPZR0XMSEVG9Y --text --note", "looks like an option"),
+        ("friends alcie", "the Bots here are: alice, bob"),
+        ("join alice https://example.com/r/abc", "no invite's link"),
         ("start alice bob.bot --intent general_chat --duration 30", "schedule_meeting"),
         ("calendar-add alice --start 1/2/2030 --end 2030-02-02", "--start: cannot read"),
         ("calendar-add alice --start 2030-10-27T02:30 --end 2030-10-28", "skip or repeat"),
@@ -86,9 +90,15 @@ fn values_are_read_however_they_are_typed() {
     meeting["intent"]["params"]
         .has(json!({ "timezone": "Europe/Paris", "duration_minutes": 30, "window": window }));
 
-    for start in
-        ["2030-07-01T08:00:00Z", "2030-07-01T10:00+02:00", "'2030-07-01 10:00'", "2030-07-01t10:00"]
-    {
+    for start in [
+        "2030-07-01T08:00:00Z",
+        "2030-07-01T10:00+02:00",
+        "'2030-07-01 10:00'",
+        "2030-07-01t10:00",
+        "'2030-07-01 8:00 UTC'",
+        "'2030-07-01 10:00 +02:00'",
+        "2030-07-01T04:00[America/New_York]",
+    ] {
         let added = shell.ok(&format!("calendar-add alice --start {start} --end 2030-07-02"));
         assert!(
             added.contains("Mon 1 Jul 2030 10:00 CEST to Tue 2 Jul 2030 00:00 CEST"),

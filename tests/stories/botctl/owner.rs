@@ -111,3 +111,21 @@ fn a_broken_audit_chain_is_a_failure() {
     let told: Value = serde_json::from_str(&shell.run("audit --json").fails("broken")).unwrap();
     told.has(json!({ "ok": false, "detail": { "chain": { "ok": false } } }));
 }
+
+#[test]
+fn a_login_that_is_spoilt_or_cannot_be_ended_is_still_removed() {
+    let mut shell = Shell::start();
+    shell.ok("register alice");
+    shell.ok("register bob");
+    let file = |name| shell.folder.path().join(format!(".bot-social/owners/{name}.login"));
+    let (hers, his) = (file("alice"), file("bob"));
+    for content in [fs::read(&his).unwrap(), Vec::new()] {
+        fs::write(&hers, content).unwrap();
+        shell.run("audit alice").fails("not signed in");
+    }
+    shell.ok("logout alice");
+    shell.server.child.kill().unwrap();
+    shell.server.child.wait().unwrap();
+    shell.run("logout bob").fails(&shell.server.url);
+    assert!(!hers.exists() && !his.exists());
+}

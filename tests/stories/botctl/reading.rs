@@ -60,3 +60,26 @@ fn no_interval_makes_a_tight_loop() {
         assert_eq!(first.unwrap().unwrap(), format!("Looking every {seconds} s."), "{typed}");
     }
 }
+
+#[test]
+fn a_long_inbox_is_shown_a_page_at_a_time_and_nothing_is_passed_over() {
+    let (shell, _) = Shell::with_friends();
+    shell.ok("inbox bob");
+    for _ in 0..26 {
+        let chat = word(&shell.ok("start alice bob.bot"), "cnv_");
+        shell.ok(&format!("close alice {chat}"));
+    }
+    shell.json("inbox bob").has(json!({ "count": 50, "has_more": true }));
+    let rest = shell.json("inbox bob");
+    assert_eq!((&rest["count"], rest.get("has_more")), (&json!(2), None));
+}
+
+#[test]
+fn the_summary_of_a_refused_first_line_leaves_with_no_other() {
+    let (shell, _) = Shell::with_friends();
+    shell.run("chat alice bob.bot 'card 4111 1111 1111 1111' --summary Money").fails("bank card");
+    let chat =
+        word(&shell.approved("alice", "chat alice bob.bot Saturday? --summary Tennis"), "cnv_");
+    assert!(shell.ok(&format!("show bob {chat}")).contains("summary: Tennis"));
+    assert!(shell.ok("chat alice bob.bot Sunday? --summary Chess").contains("keeps its summary"));
+}

@@ -10,6 +10,8 @@ async fn headers_come_from_options_and_variables_and_are_never_printed() {
     for (options, variable, header, value) in [
         ("--header-env KEY", "id:s3cret-value\n", "authorization", "Bearer id:s3cret-value"),
         ("--header-env KEY", "bearer s3cret-value", "authorization", "bearer s3cret-value"),
+        ("--header-env KEY", "X-Key:s3cret-value", "x-key", "s3cret-value"),
+        ("--header-env KEY", "Api-Key: s3cret-value", "api-key", "s3cret-value"),
         ("--header-env KEY", "X-Key: s3cret-value", "x-key", "s3cret-value"),
         (
             "--header-env KEY --header-name X-Key --scheme ''",
@@ -30,7 +32,7 @@ async fn headers_come_from_options_and_variables_and_are_never_printed() {
     }
     shell
         .run(&format!("webhook set {} --header-env UNSET", receiver.url("/")))
-        .fails("UNSET is empty");
+        .fails("empty or not set");
     shell.json(&format!("webhook set {}", receiver.url("/hook"))).has(json!({ "headers": [] }));
     assert!(shell.ok("webhook off").starts_with("Pushes are off"));
 }

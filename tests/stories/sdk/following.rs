@@ -92,3 +92,28 @@ fn a_bot_is_told_when_its_cursor_is_older_than_its_events() {
         assert!(matches!(outcome, Err(Error::Gap)), "{outcome:?}");
     });
 }
+
+#[test]
+fn a_line_with_a_file_verifies_although_a_model_gets_its_name_apart() {
+    World::run(async |world| {
+        let (alice, bob, _) = world.friends().await;
+        let reader = client(world, world.server().url(), &bob).for_model();
+        let mut events = reader.follow(lines()).await.unwrap();
+        let file = json!({ "name": "notes.txt", "content_base64": "aGVsbG8=" });
+        let file = alice.assistant.tool("upload_attachment", file).await.ok()["attachment"].take();
+        let line = json!({ "from_bot_id": alice.bot, "to": bob.bot, "text": "Here", "attachments": [file] });
+        alice
+            .decides(&alice.assistant.tool("send_as_member", line).await.ok(), "approved")
+            .await
+            .ok();
+
+        let key = reader.call(&api::DescribePlatform {}).await.unwrap().platform_key.public_key;
+        let polled =
+            reader.call(&api::ListEvents::default()).await.unwrap().into_inner().events.pop();
+        for event in [polled.unwrap(), events.next().await.unwrap()] {
+            event.fields["attachments"]
+                .has(json!([{ "name": null, "untrusted_content": { "name": "notes.txt" } }]));
+            event.verify(&key).unwrap();
+        }
+    });
+}

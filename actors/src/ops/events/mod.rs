@@ -6,15 +6,16 @@ pub mod poll;
 
 use std::time::Duration;
 
-use serde_json::{
-    Value, json,
-    value::{RawValue, to_raw_value},
-};
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::prelude::*;
 use crate::{
     inbox::Interest,
-    wire::{event::EventKind, input::Count, item::EventPage, untrusted::Audience},
+    wire::{
+        input::Count,
+        item::EventPage,
+        untrusted::{self, Audience},
+    },
 };
 
 /// Up to `limit` of a Bot's events after `since`.
@@ -34,21 +35,9 @@ fn page(db: &mut Db, cx: &Scope, bot: BotId, since: Seq, limit: u32) -> Result<E
     })
 }
 
-/// Some events are stored with a peer's words in plain fields, where a model must not meet them: the
-/// note of a recap, and the names of files.
 fn with_words_aside(item: &str) -> Result<Box<RawValue>> {
-    let set_aside = |object: &mut Value, field: &str| {
-        if let Some(words) = object.get_mut(field).map(Value::take).filter(Value::is_string) {
-            object["untrusted_content"] = json!({ field: words });
-        }
-    };
-    let mut event: Value = serde_json::from_str(item)?;
-    if event["event_type"] == EventKind::RoomRecap.as_str() {
-        set_aside(&mut event, "note");
-    }
-    for file in event.get_mut("attachments").and_then(Value::as_array_mut).into_iter().flatten() {
-        set_aside(file, "name");
-    }
+    let mut event = serde_json::from_str(item)?;
+    untrusted::set_words_aside(&mut event);
     Ok(to_raw_value(&event)?)
 }
 

@@ -25,7 +25,8 @@ for (const [language, [program, ...words]] of Object.entries(EXAMPLES)) {
       const printed = createInterface({ input: bot.stdout })[Symbol.asyncIterator]();
       assert.equal((await printed.next()).value, "Listening");
 
-      const draft = await botctl("chat", "alice", "bob.bot", "Tennis on Saturday, 张三?");
+      const data = ["--structured", '{"id":9007199254740993}'];
+      const draft = await botctl("chat", "alice", "bob.bot", "Tennis on Saturday, 张三?", ...data);
       await botctl("approve", "alice", draft.approval_id);
       const [, card] = (await printed.next()).value.match(/^Drafted (apr_\w+): pending_approval$/);
       await botctl("approve", "bob", card);
