@@ -55,6 +55,7 @@ impl Server {
             default_timezone,
             limits,
             log,
+            federation_peers,
             ..
         } = settings;
         let codes = signup_codes.iter().flat_map(|codes| codes.expose().split(',')).map(str::trim);
@@ -64,12 +65,19 @@ impl Server {
             signup != SignUpMode::WithCode || !codes.is_empty(),
             "bad setting: signup is `code`, so set signup_codes"
         );
+        let origin = public_base_url.as_ref().map(|origin| origin.as_str().to_owned());
+        let is_other = |own: &String| federation_peers.0.iter().all(|peer| peer.origin != *own);
+        ensure!(
+            federation_peers.0.is_empty() || origin.as_ref().is_some_and(is_other),
+            "bad setting: with federation_peers, set public_base_url to the origin by which they list this server"
+        );
         let platform = Platform::start(Config {
+            federation: (origin.clone().unwrap_or_default(), federation_peers.0),
             sign_up: SignUpRules { mode: signup, codes },
             push: PushRules {
                 window: Duration::from_secs(settings.webhook_debounce_seconds.into()),
                 per_hour: settings.webhook_max_per_hour,
-                server: public_base_url.as_ref().map(|origin| origin.as_str().to_owned()),
+                server: origin,
             },
             allow_private_targets: settings.webhook_allow_private,
             database: data.database.clone(),

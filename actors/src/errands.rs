@@ -4,10 +4,11 @@
 
 use std::sync::Arc;
 
-use tokio::sync::{Notify, mpsc};
+use tokio::sync::{Notify, mpsc, watch};
 
 use crate::{
     calendar,
+    federation::courier,
     inbox::Feed,
     push::Pushers,
     services::Services,
@@ -38,11 +39,14 @@ pub async fn run(Errands(mut errands): Errands, services: Arc<Services>, feed: A
     let mut pushers = Pushers::default();
     let calendars_changed = Arc::new(Notify::new());
     tokio::spawn(calendar::keep_writing(services.clone(), calendars_changed.clone()));
+    let (dispatched, couriers) = watch::channel(());
+    tokio::spawn(courier::start_all(services.clone(), couriers));
     while let Some(errand) = errands.recv().await {
         match errand {
             Errand::Push(bot) => pushers.restart(bot, &services, &feed),
             Errand::Discard(file) => services.vault.discard(file).await,
             Errand::WriteCalendars => calendars_changed.notify_one(),
+            Errand::Dispatch => dispatched.send_replace(()),
         }
     }
 }

@@ -15,10 +15,12 @@ mod custody;
 mod effects;
 mod egress;
 mod errands;
+mod federation;
 mod files;
 mod inbox;
 mod ops;
 mod outbound;
+mod pip;
 mod platform;
 mod policy;
 mod push;
@@ -33,9 +35,10 @@ pub use self::{
     access::{Principal, SignUpMode, SignUpRules, Source},
     catalogue::{Door, Effect, Entry, Invocation, Method, Route, Spec, TokenUse},
     custody::{MasterKeyError, MasterKeySource},
+    federation::Peer,
     files::Bulk,
     inbox::Listener,
-    ops::{AwaitedFile, Connector, Download, Listen, catalogue},
+    ops::{AwaitedFile, Connector, Download, Listen, Visitor, VisitorTool, catalogue},
     platform::{Config, Migrations, Platform, StartError},
     policy::{
         limits::Limits,
@@ -54,8 +57,8 @@ pub use self::{
         error::{Code, Error, Result},
         event::EventKind,
         id::{
-            ApprovalId, BookingId, BotId, ConversationId, GrantId, MessageId, OwnerId,
-            RelationshipId, RoomId, RoomLineId, Seq,
+            ApprovalId, BookingId, BotId, ConversationId, GrantId, LetterId, MemoryId, MessageId,
+            OwnerId, RelationshipId, RoomId, RoomLineId, Seq,
         },
         intent::IntentKind,
         item::Item,
@@ -63,6 +66,12 @@ pub use self::{
         key::{PublicKey, to_pem},
         line::Category,
         name::{BotRef, Handle},
+        pip::{
+            LetterStatus, Tier,
+            capability::{Family, PipCapability},
+            envelope::{Body as PipBody, Content as PipContent, Envelope as PipEnvelope},
+            keys::{Attestation, Custody, Epoch},
+        },
         secret::Secret,
         status::{ChatStatus, Decision, MessageStatus, Outcome, RelationshipStatus},
         time::{Timestamp, system_zone_name, zone_name},

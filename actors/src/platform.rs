@@ -18,8 +18,11 @@ use crate::{
     custody::{MasterKey, MasterKeyError, MasterKeySource, Passwords, PlatformKey},
     egress::Egress,
     errands,
+    federation::{Federation, Peer},
     files::{FileTurns, Vault},
     inbox::Feed,
+    outbound::Gates,
+    pip,
     policy::{self, limits::Limits, webhook::PushRules},
     push,
     room::RoomActor,
@@ -36,7 +39,7 @@ use crate::{
     wire::{
         error::{Error, Result},
         fact::{Actor, Fact},
-        id::OwnerId,
+        id::{AccessTokenId, OwnerId},
     },
 };
 
@@ -60,6 +63,8 @@ pub struct Config {
     pub push: PushRules,
     /// Lets users point webhooks and calendars at private addresses.
     pub allow_private_targets: bool,
+    /// This server's origin, and the other servers that it talks with.
+    pub federation: (String, Vec<Peer>),
     /// The source of time.
     pub clock: Clock,
     /// Panics on demand, for tests.
@@ -102,6 +107,7 @@ pub enum StartError {
 pub(crate) enum Holder {
     Owner(OwnerId),
     Address(IpAddr),
+    Visitor(AccessTokenId),
 }
 
 /// A running platform. It must be started inside an actix system.
@@ -167,6 +173,8 @@ impl Platform {
             egress: Egress::new(config.allow_private_targets, clock.clone()),
             calendar_reads: Admission::new(limits.requests, limits.calendar_reads_per_owner),
             push: config.push,
+            federation: Federation::new(config.federation.0, config.federation.1, clock.clone()),
+            gates: Gates::default(),
             store,
             clock,
             limits,
@@ -175,6 +183,7 @@ impl Platform {
         });
         threads.start("errands")?.spawn(errands::run(errands, services.clone(), feed.clone()));
         services.store.commit(push::resume_all).await?;
+        pip::keys::mint_missing(&services).await?;
         let limits = &services.limits;
 
         let audit = Audit::start(

@@ -3,7 +3,9 @@
 use crate::{
     custody::{MasterKey, PlatformKey},
     egress::Egress,
+    federation::Federation,
     files::Vault,
+    outbound::Gates,
     policy::{limits::Limits, webhook::PushRules},
     runtime::{admission::Admission, clock::Clock},
     store::Store,
@@ -19,6 +21,8 @@ pub struct Services {
     pub platform_key: PlatformKey,
     pub vault: Vault,
     pub egress: Egress,
+    pub federation: Federation,
+    pub gates: Gates,
     pub push: PushRules,
     /// The requests under way to each owner's `CalDAV` server.
     pub calendar_reads: Admission<OwnerId>,

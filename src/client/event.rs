@@ -2,8 +2,8 @@
 #![expect(missing_docs, reason = "/openapi.json describes each field of an answer")]
 
 use botsocial_actors::{
-    ApprovalId, BookingId, BotId, ConversationId, Fields, MessageId, PublicKey, RelationshipId,
-    RoomId, RoomLineId, Seq, Timestamp, canonical_json, put_words_back,
+    ApprovalId, BookingId, BotId, ConversationId, Fields, LetterId, MessageId, PipCapability,
+    PublicKey, RelationshipId, RoomId, RoomLineId, Seq, Timestamp, canonical_json, put_words_back,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -57,6 +57,14 @@ pub enum Happening {
     /// A meeting was booked, by this Bot or with it.
     #[serde(rename = "event.meeting_booked")]
     MeetingBooked { conversation_id: ConversationId, booking_id: BookingId },
+    /// A friend's request or answer by babot/1 is before the owner.
+    #[serde(rename = "pip.received")]
+    Letter {
+        exchange_id: LetterId,
+        capability: PipCapability,
+        from: Peer,
+        untrusted_content: Fields,
+    },
     /// Any other event, which [`Event::fields`] describes.
     #[serde(other)]
     Other,

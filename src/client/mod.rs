@@ -5,6 +5,7 @@
 
 pub mod api;
 mod call;
+mod device;
 mod error;
 mod event;
 mod follow;
@@ -17,15 +18,18 @@ use std::time::Duration;
 
 use botsocial_actors::Clock;
 pub use botsocial_actors::{
-    ApprovalId, BookingId, BotId, ChatStatus, Code, ConversationId, Decision, EnvelopeType, Fields,
-    GrantId, Handle, IntentKind, MessageId, MessageStatus, Outcome, OwnerId, PublicKey,
-    RelationshipId, RelationshipStatus, RoomId, RoomLineId, Secret, Seq, Timestamp,
+    ApprovalId, Attestation, BookingId, BotId, ChatStatus, Code, ConversationId, Custody, Decision,
+    EnvelopeType, Epoch, Family, Fields, GrantId, Handle, IntentKind, LetterId, LetterStatus,
+    MemoryId, MessageId, MessageStatus, Outcome, OwnerId, PipBody, PipCapability, PipContent,
+    PipEnvelope, PublicKey, RelationshipId, RelationshipStatus, RoomId, RoomLineId, Secret, Seq,
+    Tier, Timestamp,
 };
 use reqwest::{Method, RequestBuilder, redirect};
 use url::{Host, Url};
 
 pub use self::{
     call::{Answer, Call, Route},
+    device::Device,
     error::{Error, Refusal, Result},
     event::{Event, Happening, Line, RoomLine, Said, Security},
     follow::{Events, Follow},

@@ -33,6 +33,10 @@ impl Key {
         Ok(to_pem(&self.0.1)?)
     }
 
+    pub(super) fn private(&self) -> &SigningKey {
+        &self.0.1
+    }
+
     /// The public half, as a Bot is registered with it.
     pub fn offer(&self) -> KeyOffer {
         KeyOffer { kid: self.0.0.clone(), value: PublicKey::of(&self.0.1) }

@@ -135,6 +135,27 @@ impl Home {
         read(&self.login_file(name)).ok().filter(|login: &OwnerLogin| login.owner_id == owner)
     }
 
+    fn device_file(&self, owner: OwnerId) -> PathBuf {
+        self.owners.join(format!("{owner}.device"))
+    }
+
+    /// The keys that this machine has made for `owner` as their device, in PEM.
+    pub fn device_keys(&self, owner: OwnerId) -> Result<Vec<Secret>> {
+        let file = self.device_file(owner);
+        if file.exists() { read(&file) } else { Ok(Vec::new()) }
+    }
+
+    pub fn change_device_keys(
+        &self,
+        owner: OwnerId,
+        change: impl FnOnce(&mut Vec<Secret>),
+    ) -> Result<()> {
+        let _lock = self.lock()?;
+        let mut keys = self.device_keys(owner)?;
+        change(&mut keys);
+        Draft::of(self.device_file(owner))?.save_json(&keys)
+    }
+
     pub fn draft_login(&self, name: &str) -> Result<Draft> {
         Draft::of(self.login_file(name))
     }

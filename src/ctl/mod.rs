@@ -4,6 +4,7 @@
 //! `output`, which marks a peer's words and lets no text steer the terminal.
 
 mod commands;
+mod device;
 mod home;
 mod name;
 mod output;

@@ -37,14 +37,18 @@ impl Session {
         Ok(Self { home, name, me, bot, output })
     }
 
+    /// The owner, if this machine has a login of theirs. Its answers are not laid out for a model.
+    pub fn owner(&self) -> Result<Option<Client>> {
+        let login = self.home.login(&self.name, self.me.owner_id);
+        let client =
+            |OwnerLogin { base, owner_token, .. }| Ok(Client::new(&base)?.with_token(owner_token));
+        login.map(client).transpose()
+    }
+
     /// Makes a call as the owner, unless they are not signed in.
     pub async fn if_owner<C: Call>(&self, call: &C) -> Result<Option<Answer<C::Answer>>> {
-        let Some(OwnerLogin { base, owner_token, .. }) =
-            self.home.login(&self.name, self.me.owner_id)
-        else {
-            return Ok(None);
-        };
-        match Client::new(&base)?.for_model().with_token(owner_token).call(call).await {
+        let Some(owner) = self.owner()? else { return Ok(None) };
+        match owner.for_model().call(call).await {
             Err(error) if error.is(Code::Unauthorized) => Ok(None),
             outcome => Ok(Some(outcome?)),
         }

@@ -31,12 +31,13 @@ pub struct Caller {
     pub bulk: Bulk,
 }
 
-impl Caller {
-    fn of(context: &RequestContext<RoleServer>) -> Result<Self, ErrorData> {
-        let request = context.extensions.get::<http::request::Parts>();
-        let caller = request.and_then(|request| request.extensions.get::<Self>());
-        caller.cloned().ok_or_else(|| ErrorData::internal_error("the request has no caller", None))
-    }
+/// Whoever sent the request in `context`.
+pub fn sender_of<T: Clone + Send + Sync + 'static>(
+    context: &RequestContext<RoleServer>,
+) -> Result<T, ErrorData> {
+    let request = context.extensions.get::<http::request::Parts>();
+    let caller = request.and_then(|request| request.extensions.get::<T>());
+    caller.cloned().ok_or_else(|| ErrorData::internal_error("the request has no caller", None))
 }
 
 #[derive(Clone)]
@@ -49,7 +50,7 @@ impl Handler {
         info: ServerConfig,
         context: &RequestContext<RoleServer>,
     ) -> Result<ServerConfig, ErrorData> {
-        let connector = self.0.connector(Caller::of(context)?.principal).await;
+        let connector = self.0.connector(sender_of::<Caller>(context)?.principal).await;
         let connector =
             connector.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         Ok(info
@@ -102,7 +103,7 @@ impl ServerHandler for Handler {
         };
         // A client that comes back from the page is not sent there again.
         let may_elicit = request.input_responses.is_none() && opens_links(&context);
-        let Caller { principal, source, base_url, bulk } = Caller::of(&context)?;
+        let Caller { principal, source, base_url, bulk } = sender_of::<Caller>(&context)?;
         let invocation = Invocation {
             door: Door::Mcp,
             caller: Some(principal),

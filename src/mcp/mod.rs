@@ -6,6 +6,7 @@
 mod handler;
 pub mod shapes;
 mod tools;
+mod visitors;
 
 use std::sync::Arc;
 
@@ -17,15 +18,21 @@ use actix_web::{
     },
     web::{Bytes, Data, Payload, ServiceConfig, to},
 };
-use botsocial_actors::{Code, Error, Platform};
+use botsocial_actors::{Bulk, Code, Error, Platform};
 use http_body_util::{BodyExt, Full};
-use rmcp::transport::streamable_http_server::{
-    StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+use rmcp::{
+    ServerHandler,
+    transport::streamable_http_server::{
+        StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+    },
 };
 use serde_json::{Value, json};
 use url::{Host, Url};
 
-use self::handler::{Caller, Handler};
+use self::{
+    handler::{Caller, Handler},
+    visitors::VisitorHandler,
+};
 use crate::web::{self, Body, Refusal, Site};
 
 /// The largest body, besides a file: a REST body, with room for the JSON-RPC around it.
@@ -38,12 +45,21 @@ const REFUSED: i32 = -32000;
 const INVALID_REQUEST: i32 = -32600;
 const NOT_JSON_RPC: i32 = -32700;
 
-/// The protocol's state machine.
-pub struct Mcp(StreamableHttpService<Handler, NeverSessionManager>);
+/// The owners' connector, and the endpoints of Bots.
+pub struct Mcp {
+    connector: Endpoint<Handler>,
+    bots: Endpoint<VisitorHandler>,
+}
 
-/// Adds `/mcp`.
+/// The protocol's state machine.
+struct Endpoint<H>(StreamableHttpService<H, NeverSessionManager>);
+
+/// Adds `/mcp`, and each Bot's own.
 pub fn routes(config: &mut ServiceConfig) {
     config.service(actix_web::web::resource("/mcp").default_service(to(serve)));
+    config.service(
+        actix_web::web::resource("/v1/bots/{bot_id}/mcp").default_service(to(serve_visitor)),
+    );
 }
 
 async fn serve(
@@ -57,51 +73,88 @@ async fn serve(
             Ok(read) => read,
             Err(error) => return Ok(turn_away(error)),
         };
-    if !is_own_origin(&site, &request) {
-        return Ok(rpc_error(
-            403,
-            REFUSED,
-            "Origin: pages of other sites may not call this server",
-        ));
-    }
-    let principal = match site.platform.authenticate_for_tools(web::bearer(&request)).await {
-        Ok(principal) => principal,
-        Err(error) => return Ok(turn_away(error)),
-    };
-    if request.method() != Method::POST {
-        let mut response =
-            rpc_error(405, REFUSED, "this server is stateless: send each message in a POST");
-        response.headers_mut().insert(header::ALLOW, HeaderValue::from_static("POST"));
-        return Ok(response);
-    }
-    if !accepts_json(&request) {
-        return Ok(rpc_error(406, REFUSED, "Accept: answers are application/json"));
-    }
-    let caller = Caller {
-        principal,
-        source: site.source(&request),
-        base_url: site.base_url(&request),
-        bulk,
-    };
-    Ok(mcp.answer(&request, &caller, &body.value).await?)
+    let principal = site.platform.authenticate_for_tools(web::bearer(&request)).await;
+    let (source, base_url) = (site.source(&request), site.base_url(&request));
+    let caller =
+        principal.map(|principal| Caller { principal, source, base_url, bulk: bulk.clone() });
+    Ok(mcp.connector.serve(&site, &request, caller, (&body.value, bulk)).await?)
+}
+
+async fn serve_visitor(
+    site: Data<Site>,
+    mcp: Data<Mcp>,
+    request: HttpRequest,
+    payload: Payload,
+) -> Result<HttpResponse, Refusal> {
+    let body = Body::read(&request, payload, BODY_LIMIT).await?;
+    let visitor = site
+        .platform
+        .authenticate_visitor(request.match_info().query("bot_id"), web::bearer(&request))
+        .await;
+    Ok(mcp.bots.serve(&site, &request, visitor, (&body.value, Bulk::default())).await?)
 }
 
 impl Mcp {
     pub fn new(platform: Arc<Platform>) -> Self {
+        Self {
+            connector: Endpoint::new(Handler(platform.clone())),
+            bots: Endpoint::new(VisitorHandler(platform)),
+        }
+    }
+}
+
+/// Whoever sent a request, as its handler will find them.
+trait Sender: Clone + Send + Sync + 'static {}
+
+impl<T: Clone + Send + Sync + 'static> Sender for T {}
+
+impl<H: ServerHandler + Clone> Endpoint<H> {
+    fn new(handler: H) -> Self {
         let config = StreamableHttpServerConfig::default()
             .with_legacy_session_mode(false)
             .with_json_response(true)
             .disable_allowed_hosts();
-        let handler = Handler(platform);
+
         Self(StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), config))
+    }
+
+    async fn serve(
+        &self,
+        site: &Site,
+        request: &HttpRequest,
+        caller: Result<impl Sender, Error>,
+        (body, bulk): (&Value, Bulk),
+    ) -> Result<HttpResponse, Error> {
+        if !is_own_origin(site, request) {
+            return Ok(rpc_error(
+                403,
+                REFUSED,
+                "Origin: pages of other sites may not call this server",
+            ));
+        }
+        let caller = match caller {
+            Ok(caller) => caller,
+            Err(error) => return Ok(turn_away(error)),
+        };
+        if request.method() != Method::POST {
+            let mut response =
+                rpc_error(405, REFUSED, "this server is stateless: send each message in a POST");
+            response.headers_mut().insert(header::ALLOW, HeaderValue::from_static("POST"));
+            return Ok(response);
+        }
+        if !accepts_json(request) {
+            return Ok(rpc_error(406, REFUSED, "Accept: answers are application/json"));
+        }
+        self.answer(request, &caller, body, bulk).await
     }
 
     /// Answers one message, or a batch of them as revisions before 2025-06-18 allow.
     async fn answer(
         &self,
         request: &HttpRequest,
-        caller: &Caller,
+        caller: &impl Sender,
         body: &Value,
+        bulk: Bulk,
     ) -> Result<HttpResponse, Error> {
         let messages = body.as_array().map_or(std::slice::from_ref(body), Vec::as_slice);
         if messages.is_empty() || messages.iter().any(|message| message["jsonrpc"] != "2.0") {
@@ -121,11 +174,11 @@ impl Mcp {
         }
         Ok(match &answers[..] {
             [] => HttpResponse::Accepted().finish(),
-            [(status, only)] => web::json(*status, web::paced(only.clone(), caller.bulk.clone())),
+            [(status, only)] => web::json(*status, web::paced(only.clone(), bulk)),
             several => {
                 let items: Vec<&[u8]> = several.iter().map(|(_, answer)| &**answer).collect();
                 let all = [b"[", &*items.join(&b','), b"]"].concat();
-                web::json(200, web::paced(all, caller.bulk.clone()))
+                web::json(200, web::paced(all, bulk))
             }
         })
     }
@@ -134,7 +187,7 @@ impl Mcp {
     async fn pass_on(
         &self,
         request: &HttpRequest,
-        caller: &Caller,
+        caller: &impl Sender,
         message: &Value,
     ) -> Result<Option<(u16, Bytes)>, Error> {
         let mut inner = http::Request::post("/mcp")

@@ -4,7 +4,6 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use botsocial_actors::{Effect, Entry, catalogue};
 use rmcp::model::{Tool, ToolAnnotations};
-
 use serde_json::json;
 
 use super::shapes;

@@ -14,7 +14,7 @@ use smart_default::SmartDefault;
 pub use self::{
     layers::{Layers, Profile},
     manual::manual,
-    values::{Networks, Origin, Zone},
+    values::{Networks, Origin, Peers, Zone},
 };
 
 /// How a server is set up.
@@ -63,6 +63,9 @@ pub struct Settings {
     /// Lets users point webhooks and CalDAV calendars at private addresses, and calendars at plain HTTP.
     /// Every user can then make this server call its own network.
     pub webhook_allow_private: bool,
+    /// Other servers whose owners may be friends of this one's, separated by commas. Each is its origin,
+    /// `=`, and the `platform_key.public_key` of its `/v1/platform`. Both servers must list each other.
+    pub federation_peers: Peers,
     /// Logs each request's route, status and duration.
     pub log: bool,
     /// Rates, quotas and bounds.

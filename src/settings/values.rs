@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv6Addr};
 
+use botsocial_actors::Peer;
 use ipnet::IpNet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,44 @@ impl TryFrom<String> for Origin {
         let url = Url::parse(&text).ok().filter(is_origin);
         url.map(|url| Self(url.origin().ascii_serialization()))
             .ok_or("expected a URL with no path, such as https://bots.example.com")
+    }
+}
+
+/// Other servers, each with its platform key.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+pub struct Peers(pub Vec<Peer>);
+
+impl TryFrom<String> for Peers {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let mut peers: Vec<Peer> = Vec::new();
+        for item in text.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            let (origin, key) = item
+                .split_once('=')
+                .ok_or_else(|| format!("expected an origin, = and a key, not {item:?}"))?;
+            let Origin(origin) = origin.trim().to_owned().try_into()?;
+            let key = key.parse().map_err(|_| {
+                format!("the key of {origin} is not an Ed25519 public key in base64url")
+            })?;
+            let peer = Peer { origin, key };
+            if peers.iter().any(|earlier| earlier.host() == peer.host()) {
+                return Err(format!("{} is listed twice", peer.host()));
+            }
+            peers.push(peer);
+        }
+        Ok(Self(peers))
+    }
+}
+
+impl From<Peers> for String {
+    fn from(Peers(peers): Peers) -> Self {
+        peers
+            .iter()
+            .map(|Peer { origin, key }| format!("{origin}={key}"))
+            .collect::<Vec<_>>()
+            .join(",")
     }
 }
 

@@ -68,7 +68,12 @@ impl Identity {
             services.master_key.open_key(id, kid, sealed).map(|key| (kid.clone(), key))
         };
         let signer = held.map(unseal).transpose()?;
-        Ok(Self { author: Author::load(db, &bot)?.into(), status: bot.status, keys, signer })
+        Ok(Self {
+            author: Author::load(db, &services.gates, &bot)?.into(),
+            status: bot.status,
+            keys,
+            signer,
+        })
     }
 }
 

@@ -9,7 +9,7 @@ mod multistatus;
 mod wall_clock;
 mod writes;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use futures_util::future::try_join_all;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,7 @@ use self::dav::Dav;
 pub use self::{dav::Trouble, discovery::discover, writes::keep_writing};
 use crate::{
     custody::MasterKey,
+    effects,
     runtime::threads::blocking,
     services::Services,
     store::{CalDavAccount, Db},
@@ -78,6 +79,24 @@ impl Connection {
 
 fn context(owner: OwnerId) -> String {
     format!("caldav:{owner}")
+}
+
+/// When `owner` is busy, in or across `window`, by any of their calendars, in order.
+pub async fn all_busy(
+    services: &Arc<Services>,
+    owner: OwnerId,
+    window: Interval,
+    asker: OwnerId,
+) -> Result<Vec<Interval>> {
+    let mut busy = remote_busy(services, owner, window, asker).await?;
+    let built_in =
+        services.store.read(move |db| effects::calendar::busy(db, owner, window)).await?;
+    // A meeting is in both.
+    let twins: BTreeSet<_> = built_in.iter().copied().collect();
+    busy.retain(|block| !twins.contains(block));
+    busy.extend(built_in);
+    busy.sort_unstable();
+    Ok(busy)
 }
 
 /// When the `CalDAV` calendars of `owner` have them busy, in or across `window`. Only they, as the

@@ -95,11 +95,18 @@ impl Request<ConversationActor> for Release {
     async fn handle(mut self, actor: &mut ConversationActor) -> Result<Answer<Decided>> {
         actor.state = None;
         let (services, id) = (&actor.services, self.message);
+        let reader = services.clone();
         let read = services.store.read(move |db| {
             let message = db.get(id)?;
             let (chat, bot) = (db.get(message.conversation_id)?, db.get(message.sender_bot)?);
             let link = db.link_in(&chat, bot.id)?;
-            Ok((db.get(message.approval_id)?, message, chat, link, Author::load(db, &bot)?))
+            Ok((
+                db.get(message.approval_id)?,
+                message,
+                chat,
+                link,
+                Author::load(db, &reader.gates, &bot)?,
+            ))
         });
         let (card, mut message, chat, link, author) = read.await?;
 

@@ -60,7 +60,10 @@ pub fn remove(tx: &mut Tx<'_>, entry: &CalendarEntry, actor: Actor) -> Result<()
         return Ok(());
     }
 
-    let Booking { id: booking_id, conversation_id, .. } = booking;
+    // babot/1 has no word for calling a meeting off.
+    let Booking { id: booking_id, conversation_id: Some(conversation_id), .. } = booking else {
+        return Ok(());
+    };
     let (other, trust, slot) = (booking.other(entry.owner_id), Trust::Platform, entry.slot());
     let (event, fact) = if entry.owner_id == booking.organizer_owner {
         cancel(tx, &booking, |_| true)?;

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{friendships, grant_requests, notices};
+use super::{
+    friendships, grant_requests, notices,
+    pip::{letters, visitors},
+};
 use crate::{
     store::{Card, Party, Tx},
     wire::{
@@ -14,6 +17,7 @@ use crate::{
         fact::{Actor, Fact},
         id::{ApprovalId, ConversationId},
         line::Findings,
+        pip::{LetterStatus, tool::CallStatus},
         status::{
             CancelReason, CardStatus, DecidedVia, Decision, InviteStatus, MessageStatus,
             RelationshipStatus,
@@ -258,6 +262,15 @@ fn abandon(tx: &mut Tx<'_>, mut card: Card, reason: Option<CancelReason>) -> Res
     let status = if reason.is_some() { MessageStatus::Cancelled } else { MessageStatus::Expired };
     match card.subject {
         CardSubject::GrantRequest(_) => Ok(()),
+        // Its request lives on, under another card or with its answer.
+        CardSubject::PipReview(_) if reason == Some(CancelReason::Superseded) => Ok(()),
+        CardSubject::PipReview(id) => letters::close(tx, id, Actor::Platform),
+        CardSubject::PipOutbound(id) => letters::drop_held(
+            tx,
+            id,
+            if reason.is_some() { LetterStatus::Cancelled } else { LetterStatus::Expired },
+        ),
+        CardSubject::ToolCall(id) => visitors::settle_call(tx, id, CallStatus::Refused),
         CardSubject::Message(id) => super::chats::drop_line(tx, id, status),
         CardSubject::RoomLine(id) => super::rooms::drop_line(tx, id, status),
         CardSubject::Action(id) => super::chats::drop_action(
@@ -289,8 +302,12 @@ pub fn cancel_raised_by(
     actor: Actor,
 ) -> Result<()> {
     for card in tx.pending_cards_of(bot.owner, Some(bot.bot))? {
-        if !matches!(card.subject, CardSubject::GrantRequest(_)) {
-            cancel(tx, card, reason, actor)?;
+        match card.subject {
+            CardSubject::GrantRequest(_) => {}
+            // A friend's request is not the Bot's, though the draft of an answer is.
+            CardSubject::PipReview(id) => letters::withdraw_draft(tx, id, actor)?,
+            // An earlier one may have taken it along.
+            subject => cancel_for(tx, subject, reason, actor)?,
         }
     }
     let now = tx.now();

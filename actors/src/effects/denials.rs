@@ -42,6 +42,7 @@ impl Attempted {
                 let fact = Fact::PolicyDenied { code: Code::NoRelationship };
                 tx.audit(self.actor, self.recipient, &[self.sender.owner], &fact)?;
             }
+            Denial::Paused => self.record(tx, "relationship_paused", Particulars::None {})?,
             Denial::NotGranted => {
                 self.record(tx, "capability_not_granted:chat.public", Particulars::None {})?;
             }

@@ -7,6 +7,7 @@ use super::{
     chats::{self, Ending},
     grant_requests,
     grants::{self, Extent},
+    pip::{letters, remote},
 };
 use crate::{
     policy::{
@@ -22,8 +23,10 @@ use crate::{
         fact::{Actor, Fact},
         id::{ApprovalId, BotId, InviteId, OwnerId, RelationshipId},
         line::Findings,
+        pip::fact::PipFact,
         status::{CancelReason, InviteStatus, RelationshipStatus as Status},
         time::Timestamp,
+        untrusted::Trust,
         views::GrantsReady,
     },
 };
@@ -116,8 +119,14 @@ pub fn ask(tx: &mut Tx<'_>, limits: &Limits, ask: Ask) -> Result<Relationship> {
 
 /// Stores a row in `status` that only the requester's side knows of.
 pub fn store(tx: &mut Tx<'_>, ask: Ask, status: Status) -> Result<Relationship> {
+    let request = draw(tx, ask, status);
+    tx.insert(&request).map(|()| request)
+}
+
+/// Such a row, not yet stored.
+pub fn draw(tx: &mut Tx<'_>, ask: Ask, status: Status) -> Relationship {
     let (now, seq) = (tx.now(), tx.next_seq());
-    let request = Relationship {
+    Relationship {
         id: RelationshipId::new(now),
         seq,
         requester_bot: ask.requester.bot,
@@ -140,9 +149,11 @@ pub fn store(tx: &mut Tx<'_>, ask: Ask, status: Status) -> Result<Relationship> 
         updated_at: now,
         updated_seq: seq,
         due_at: status.is_pending().then_some(now + PATIENCE),
-    };
-    tx.insert(&request)?;
-    Ok(request)
+        requester_paused: false,
+        target_paused: false,
+        server: None,
+        remote_seq: 0,
+    }
 }
 
 /// Puts a Bot's request before its own owner.
@@ -191,6 +202,27 @@ pub fn activate(
     chosen: &[Offer],
     actor: Actor,
 ) -> Result<GrantsReady> {
+    // A friend on another server speaks only babot/1, which takes no grant.
+    let granted = match friendship.server {
+        Some(_) => Capabilities::default(),
+        None => exchange_grants(tx, friendship, chosen, actor)?,
+    };
+    move_to(tx, friendship, Status::Active)?;
+
+    let fact = Fact::RelationshipAccepted { granted_to_requester: &granted };
+    tx.audit(actor, friendship.id, &friendship.owners(), &fact)?;
+    let ready = GrantsReady { grants_ready: true, grants: grants::summaries(tx, friendship)? };
+    tell(tx, friendship, friendship.parties(), Some(&ready))?;
+    Ok(ready)
+}
+
+/// Returns what the requester was given.
+fn exchange_grants(
+    tx: &mut Tx<'_>,
+    friendship: &Relationship,
+    chosen: &[Offer],
+    actor: Actor,
+) -> Result<Capabilities> {
     check_both_live(tx, friendship)?;
     let granted =
         capabilities::defaults_and(&chosen.iter().map(|offer| offer.capability).collect());
@@ -206,13 +238,32 @@ pub fn activate(
     let extent = if friendship.invite_id.is_some() { Extent::ReplyOnly } else { Extent::Full };
     grants::give(tx, friendship, friendship.requester_bot, &given, Extent::Full, actor)?;
     grants::give(tx, friendship, friendship.target_bot, &offered, extent, actor)?;
-    move_to(tx, friendship, Status::Active)?;
+    Ok(granted)
+}
 
-    let fact = Fact::RelationshipAccepted { granted_to_requester: &granted };
-    tx.audit(actor, friendship.id, &friendship.owners(), &fact)?;
-    let ready = GrantsReady { grants_ready: true, grants: grants::summaries(tx, friendship)? };
-    tell(tx, friendship, friendship.parties(), Some(&ready))?;
-    Ok(ready)
+/// Sets or lifts the pause of the side of `bot`, and tells both.
+pub fn set_paused(
+    tx: &mut Tx<'_>,
+    friendship: &mut Relationship,
+    bot: BotId,
+    is_paused: bool,
+    actor: Actor,
+) -> Result<()> {
+    let side = if bot == friendship.requester_bot {
+        &mut friendship.requester_paused
+    } else {
+        &mut friendship.target_paused
+    };
+    if std::mem::replace(side, is_paused) == is_paused {
+        return Ok(());
+    }
+    tx.update(friendship)?;
+    let fact = if is_paused { PipFact::Paused {} } else { PipFact::Resumed {} };
+    tx.audit(actor, friendship.id, &friendship.owners(), &fact.into())?;
+    let (relationship_id, paused) = (friendship.id, friendship.is_paused());
+    let event = Event::RelationshipPaused { relationship_id, paused, trust: Trust::Platform };
+    friendship.parties().try_for_each(|party| tx.emit(party, &event))?;
+    remote::queue(tx, friendship, None)
 }
 
 /// The target's owner says no.
@@ -252,6 +303,7 @@ pub fn revoke(
     }
     cards::cancel_for(tx, CardSubject::Relationship(friendship.id), reason, actor)?;
     chats::cancel_actions(tx, friendship, reason, actor)?;
+    letters::cancel_all(tx, friendship, reason, actor)?;
     super::calendar::cancel_invitations(tx, friendship)?;
     tx.audit(actor, friendship.id, &friendship.owners(), &Fact::RelationshipRevoked {})?;
     tell(tx, friendship, friendship.parties(), None)?;
@@ -268,7 +320,7 @@ pub fn add(tx: &mut Tx<'_>, limits: &Limits, ask: Ask) -> Result<Relationship> {
     tx.update(&friendship).map(|()| friendship)
 }
 
-fn check_room(db: &mut Db, limits: &Limits, ask: &Ask) -> Result<()> {
+pub fn check_room(db: &mut Db, limits: &Limits, ask: &Ask) -> Result<()> {
     for party in [ask.requester, ask.target] {
         if limits::is_full(db.live_relationship_count(party.bot)?, limits.friends_per_bot) {
             return Err(Error::quota(limits.friends_per_bot, "friendships for each Bot"));
@@ -285,7 +337,8 @@ fn move_to(tx: &mut Tx<'_>, row: &mut Relationship, status: Status) -> Result<()
     }
     (row.status, row.updated_at, row.updated_seq) = (status, tx.now(), tx.next_seq());
     row.due_at = row.due_at.filter(|_| status.is_pending());
-    tx.update(row)
+    tx.update(row)?;
+    remote::queue(tx, row, None)
 }
 
 fn tell(

@@ -11,6 +11,7 @@ pub mod friendships;
 pub mod grant_requests;
 pub mod grants;
 pub mod notices;
+pub mod pip;
 pub mod rooms;
 pub mod tokens;
 pub mod webhooks;

@@ -18,7 +18,7 @@ pub async fn for_card(cx: &Call, field: &str, text: Option<&str>) -> Result<Find
     let screen = cx
         .read(|db, cx| {
             let owner = db.get(cx.caller.owner)?;
-            outbound::screen_of(db, &owner)
+            outbound::screen_of(db, &cx.services.gates, &owner)
         })
         .await?;
     screen.text(text).map_err(|blocked| blocked.refusal(field))

@@ -15,11 +15,14 @@ mod homes;
 mod invites;
 mod local_rooms;
 mod marks;
+mod memories;
+mod pip;
 mod platform;
 mod presence;
 mod rooms;
 mod tickets;
 mod tokens;
+mod visitors;
 mod webhooks;
 
 use std::sync::LazyLock;
@@ -28,6 +31,7 @@ pub use self::{
     accounts::whoami::Connector,
     attachments::links::{AwaitedFile, Download},
     events::listen::Listen,
+    visitors::{Visitor, VisitorTool},
 };
 use crate::catalogue::Entry;
 
@@ -217,5 +221,26 @@ fn for_services() -> Vec<Entry> {
         Entry::of::<calendar::disconnect::DisconnectCalendar>(),
         Entry::of::<calendar::free_busy::QueryFreeBusy>(),
         Entry::of::<actions::draft::DraftAction>(),
+        Entry::of::<friends::pause::PauseFriend>(),
+        Entry::of::<friends::pause::ResumeFriend>(),
+        Entry::of::<pip::send::PipSend>(),
+        Entry::of::<pip::list_exchanges::ListExchanges>(),
+        Entry::of::<pip::get_exchange::GetExchange>(),
+        Entry::of::<pip::lift_mute::LiftMute>(),
+        Entry::of::<pip::get_keys::GetKeys>(),
+        Entry::of::<pip::get_keys::GetFriendsKeys>(),
+        Entry::of::<pip::rotate_key::RotateKey>(),
+        Entry::of::<pip::move_custody::MoveCustody>(),
+        Entry::of::<pip::take_join::TakeJoin>(),
+        Entry::of::<pip::take_report::TakeReport>(),
+        Entry::of::<memories::remember::Remember>(),
+        Entry::of::<memories::recall::Recall>(),
+        Entry::of::<memories::revise::ReviseMemory>(),
+        Entry::of::<memories::revise::SetMemoryTier>(),
+        Entry::of::<memories::forget::Forget>(),
+        Entry::of::<visitors::set_tools::SetBotTools>(),
+        Entry::of::<visitors::create_token::CreateAccessToken>(),
+        Entry::of::<visitors::list_tokens::ListAccessTokens>(),
+        Entry::of::<visitors::revoke_token::RevokeAccessToken>(),
     ]
 }

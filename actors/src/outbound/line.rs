@@ -5,6 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Gates;
 use crate::{
     access::{Authority, Claim},
     policy::{
@@ -39,18 +40,20 @@ pub struct Author {
 }
 
 /// The screen for all that leaves in the name of `owner`.
-pub fn screen_of(db: &mut Db, owner: &Owner) -> Result<Screen> {
-    Ok(Screen::new(&owner.sensitive_terms).with_calendar(db.calendar_details(owner.id)?))
+pub fn screen_of(db: &mut Db, gates: &Gates, owner: &Owner) -> Result<Screen> {
+    Ok(Screen::new(&owner.sensitive_terms)
+        .with_gate(gates.of(db, owner)?)
+        .with_calendar(db.calendar_details(owner.id)?))
 }
 
 impl Author {
-    pub fn load(db: &mut Db, bot: &Bot) -> Result<Self> {
+    pub fn load(db: &mut Db, gates: &Gates, bot: &Bot) -> Result<Self> {
         let owner = db.get(bot.owner_id)?;
         Ok(Self {
             party: bot.party(),
             public: db.public_bot(bot.id)?,
             home: bot.home.clone(),
-            screen: screen_of(db, &owner)?,
+            screen: screen_of(db, gates, &owner)?,
             auto_approves_rooms: owner.auto_approve_face_rooms,
             version: owner.version,
         })

@@ -6,11 +6,13 @@
 
 mod broadcast;
 mod delivery;
+mod gates;
 mod line;
 
 pub use self::{
     broadcast::{Broadcast, Wording, confirm_seat, seated},
     delivery::Delivery,
+    gates::Gates,
     line::{Author, Ground, Line, Sent, screen_of},
 };
 use crate::wire::error::Result;

@@ -82,7 +82,7 @@ pub(super) fn compact(folded: &str) -> impl Iterator<Item = (usize, char)> {
     kept.map(|(at, character)| (at, lowercase(character)))
 }
 
-fn lowercase(character: char) -> char {
+pub(super) fn lowercase(character: char) -> char {
     match character {
         _ if character.is_whitespace() => ' ',
         _ if character.is_ascii() => character.to_ascii_lowercase(),

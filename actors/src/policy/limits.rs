@@ -32,6 +32,18 @@ pub struct Limits {
     /// Capabilities that a Bot may ask one friend for in any 24 hours.
     #[default(positive(10))]
     pub grant_requests_per_pair_per_day: NonZeroU32,
+    /// Requests and answers that one Bot may send by babot/1 in any hour.
+    #[default(positive(60))]
+    pub pip_sends_per_bot_per_hour: NonZeroU32,
+    /// Memories that one owner may have.
+    #[default(positive(20_000))]
+    pub memories_per_owner: NonZeroU32,
+    /// Tokens for Bots' own MCP endpoints that one owner may have.
+    #[default(positive(100))]
+    pub access_tokens_per_owner: NonZeroU32,
+    /// Calls that the holder of one of those may make in any hour.
+    #[default(positive(600))]
+    pub tool_calls_per_token_per_hour: NonZeroU32,
     /// Presence signals that one Bot may send in any minute.
     #[default(positive(30))]
     pub presence_writes_per_minute: NonZeroU32,

@@ -32,6 +32,10 @@ impl Phrases {
         Self::exact(compacted.filter(|phrase| !phrase.is_empty()))
     }
 
+    pub fn len(&self) -> usize {
+        self.phrases.len()
+    }
+
     /// The first places in `text` that hold a phrase.
     pub fn find(&self, text: &str) -> Vec<Range<usize>> {
         if self.phrases.is_empty() {

@@ -14,6 +14,8 @@ use crate::wire::{
 pub struct Link {
     /// What joins the two, if anything still does.
     pub tie: Option<Tie>,
+    /// Either owner has paused the friendship.
+    pub paused: bool,
     /// The state of the Bot that writes.
     pub sender: BotStatus,
     /// The state of the Bot that it writes to.
@@ -53,6 +55,8 @@ pub enum Denial {
     NotGranted,
     /// The sender may only reply.
     NotShared,
+    /// Either owner has paused the friendship.
+    Paused,
 }
 
 impl Link {
@@ -60,6 +64,7 @@ impl Link {
     /// written in the chat.
     pub fn covers(&self, invited: bool, now: Timestamp) -> Result<(), Denial> {
         match self.grant.filter(|grant| grant.expires_at > now) {
+            _ if self.paused => Err(Denial::Paused),
             None => Err(Denial::NotGranted),
             Some(grant) if grant.reply_only && !invited => Err(Denial::NotShared),
             Some(_) => Ok(()),
@@ -73,6 +78,8 @@ impl From<Denial> for Error {
         match denial {
             Denial::NoRelationship => Code::NoRelationship
                 .because("there is no active relationship with that Bot; make friends first"),
+            Denial::Paused => Code::RelationshipPaused
+                .because("the friendship is paused until the owner who paused it resumes it"),
             Denial::NotGranted => Code::CapabilityNotGranted
                 .because("that Bot's owner has not granted chat.public, or it has lapsed; ask them")
                 .with("suggestion", "request_grant"),
@@ -101,6 +108,10 @@ pub fn check_live(status: BotStatus) -> Result<()> {
             Err(Code::BotFrozen.because("the Bot is stopped until its owner resumes it"))
         }
         BotStatus::Revoked => Err(Code::BotRevoked.because("the Bot was removed from its home")),
+        BotStatus::Remote => {
+            Err(Code::PipOnly
+                .because("a friend on another server speaks only babot/1; use pip_send"))
+        }
     }
 }
 

@@ -76,16 +76,35 @@ impl Opening {
         Self { window: Interval { start, end: asked.end.min(horizon).max(start) }, hours }
     }
 
-    /// The pieces of `busy` that lie in it, in order. With hours, that is one for each local day.
-    pub fn cut(&self, busy: &[Interval]) -> Vec<Interval> {
-        let open = match &self.hours {
+    fn stretches(&self) -> Vec<Interval> {
+        match &self.hours {
             Some(hours) => hours
                 .days(self.window)
                 .filter_map(|(_, stretch)| stretch.within(self.window))
                 .collect(),
             None => vec![self.window],
-        };
-        let mut pieces: Vec<_> = open
+        }
+    }
+
+    /// What is left of it beside `busy`, which is in order.
+    pub fn free(&self, busy: &[Interval]) -> Vec<Interval> {
+        let mut free = Vec::new();
+        for stretch in self.stretches() {
+            let mut start = stretch.start;
+            for block in busy.iter().filter_map(|block| block.within(stretch)) {
+                free.push(Interval { start, end: block.start });
+                start = start.max(block.end);
+            }
+            free.push(Interval { start, end: stretch.end });
+        }
+        free.retain(|stretch| stretch.start < stretch.end);
+        free
+    }
+
+    /// The pieces of `busy` that lie in it, in order. With hours, that is one for each local day.
+    pub fn cut(&self, busy: &[Interval]) -> Vec<Interval> {
+        let mut pieces: Vec<_> = self
+            .stretches()
             .iter()
             .flat_map(|open| busy.iter().filter_map(|block| block.within(*open)))
             .collect();

@@ -15,7 +15,9 @@ use serde_json::Value;
 
 use super::{
     dlp::{self, Action},
-    fold, injection,
+    fold,
+    gate::{self, Gate, Guard},
+    injection,
     phrases::Phrases,
     places::Places,
 };
@@ -38,6 +40,7 @@ pub struct Terms(pub Vec<String>);
 pub struct Screen {
     terms: Phrases,
     calendar: Phrases,
+    gate: Gate,
 }
 
 /// The categories for which a text is refused. With none, it is refused as suspected injection.
@@ -50,13 +53,25 @@ pub type Verdict = Result<Findings, Blocked>;
 impl Screen {
     /// A screen that also flags `terms`.
     pub fn new(terms: &Terms) -> Self {
-        Self { terms: Phrases::loose(&terms.0), calendar: Phrases::default() }
+        Self { terms: Phrases::loose(&terms.0), ..Self::default() }
     }
 
     /// A screen that also flags the titles and locations of the owner's calendar entries.
     pub fn with_calendar(self, details: impl IntoIterator<Item = String>) -> Self {
         let details = details.into_iter().filter(|detail| detail.trim().chars().count() >= 2);
         Self { calendar: Phrases::exact(details), ..self }
+    }
+
+    /// A screen that also looks for the owner's memories.
+    pub fn with_gate(self, gate: Gate) -> Self {
+        Self { gate, ..self }
+    }
+
+    /// Screens every name and value in `fields`. A card's spans are into a line, so this gives none.
+    pub fn data(&self, fields: &Fields) -> Verdict {
+        let mut all = String::new();
+        spell_fields(fields, &mut all);
+        self.read(&all, "")
     }
 
     /// Screens a plain text.
@@ -97,7 +112,11 @@ impl Screen {
         let unescaped = fold::unescape(&folded);
         let hits = dlp::find(&unescaped);
         let blocking = hits.iter().filter(|hit| hit.action == Action::Block);
-        let blocked: BTreeSet<_> = blocking.map(|hit| hit.category).collect();
+        let mut blocked: BTreeSet<_> = blocking.map(|hit| hit.category).collect();
+        let memories = self.gate.find(&unescaped);
+        if memories.iter().any(|(guard, _)| *guard == Guard::Block) {
+            blocked.insert(Category::SealedMemory);
+        }
         if !blocked.is_empty() {
             return Err(Blocked(blocked.into_iter().collect()));
         }
@@ -111,6 +130,9 @@ impl Screen {
         }
         for term in self.terms.find_loosely(&folded) {
             hold(Category::SensitiveTerm, unfold(term));
+        }
+        for (_, passage) in memories {
+            hold(Category::PrivateMemory, unfold(passage));
         }
         for detail in self.calendar.find(all) {
             hold(Category::CalendarDetails, detail);
@@ -131,6 +153,30 @@ impl Screen {
             has_files: false,
         })
     }
+}
+
+/// What floors a memory with this text, and whether it reads like instructions.
+pub fn memory(text: &str) -> Findings {
+    let folded = fold::fold(text);
+    let unescaped = fold::unescape(&folded);
+    let found = dlp::find(&unescaped).into_iter().map(|hit| hit.category);
+    let flagged =
+        Vec::from_iter(found.filter(|category| gate::floors(*category)).collect::<BTreeSet<_>>());
+    let injection =
+        !(injection::find_invisible(text).is_empty() && injection::find(&unescaped).is_empty());
+    Findings { flagged, injection, ..Findings::default() }
+}
+
+/// Refuses `text`, of any length, if it reproduces a memory that never leaves.
+pub fn check_unsealed(gate: &Gate, text: &str) -> Result<(), Blocked> {
+    if gate.blocks(text) { Err(Blocked(vec![Category::SealedMemory])) } else { Ok(()) }
+}
+
+/// The same for every name and value in `fields`.
+pub fn check_unsealed_data(gate: &Gate, fields: &Fields) -> Result<(), Blocked> {
+    let mut all = String::new();
+    spell_fields(fields, &mut all);
+    check_unsealed(gate, &all)
 }
 
 /// Appends a value as its reader would see it: JSON escapes could otherwise hide a match. The
@@ -176,6 +222,8 @@ fn label(category: Category) -> &'static str {
         Category::Money => "amount of money",
         Category::SensitiveTerm => "sensitive term",
         Category::CalendarDetails => "calendar details",
+        Category::PrivateMemory => "private memory",
+        Category::SealedMemory => "a memory that never leaves",
     }
 }
 
@@ -184,7 +232,10 @@ fn label(category: Category) -> &'static str {
 pub fn flags(findings: &Findings) -> Vec<Flag> {
     let mut flags = flags_for_person(findings);
     for flag in &mut flags {
-        if matches!(flag.category, Category::SensitiveTerm | Category::CalendarDetails) {
+        if matches!(
+            flag.category,
+            Category::SensitiveTerm | Category::CalendarDetails | Category::PrivateMemory
+        ) {
             flag.spans.clear();
         }
     }

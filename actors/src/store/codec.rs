@@ -21,6 +21,13 @@ use crate::{
         key::PublicKey,
         line::{Findings, Marks, Payload},
         name::Handle,
+        pip::{
+            LetterStatus, Tier,
+            capability::{Family, PipCapability},
+            envelope::Envelope,
+            keys::{Attestation, Custody},
+            tool::{BotTool, BotTools, CallStatus},
+        },
         push::{Counts, PushKind, PushStatus},
         room::{Caption, CloseReason, RoomRef, RoomStatus},
         status::*,
@@ -59,12 +66,15 @@ text_columns! {
     CloseReason, RoomRef, RoomStatus,
     Capability, CardSubject, EventKind,
     Handle, PublicKey, Decisions, QuietHours,
+    AccessTokenId, LetterId, MemoryId, ToolCallId,
+    BotTool, CallStatus, Custody, Family, LetterStatus, PipCapability, Tier,
 }
 
 text_columns! {
     write serde_json::to_string, read serde_json::from_str:
     Capabilities, Caption, Findings, Header, Intent, Marks, Payload, Scope, Terms,
     ActionResult, Counts, LinkPurpose, Params,
+    Attestation, BotTools, Envelope,
 }
 
 impl ToSql<BigInt, Sqlite> for Timestamp {

@@ -1,6 +1,34 @@
 //! The tables of the main database, as the migrations leave them.
 
 diesel::table! {
+    access_tokens (id) {
+        id -> Text,
+        fingerprint -> Binary,
+        owner_id -> Text,
+        bot_id -> Text,
+        label -> Text,
+        tools -> Text,
+        minted_by -> Text,
+        created_at -> BigInt,
+        last_used_at -> Nullable<BigInt>,
+        revoked_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    account_keys (owner_id, epoch) {
+        owner_id -> Text,
+        epoch -> Integer,
+        public_key -> Text,
+        custody -> Text,
+        sealed -> Nullable<Binary>,
+        attestation -> Nullable<Text>,
+        created_at -> BigInt,
+        rotate_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
     actions (id) {
         id -> Text,
         seq -> BigInt,
@@ -55,7 +83,7 @@ diesel::table! {
     bookings (id) {
         id -> Text,
         relationship_id -> Text,
-        conversation_id -> Text,
+        conversation_id -> Nullable<Text>,
         organizer_bot -> Text,
         organizer_owner -> Text,
         invitee_bot -> Text,
@@ -205,6 +233,18 @@ diesel::table! {
 }
 
 diesel::table! {
+    dispatches (seq) {
+        seq -> BigInt,
+        server -> Text,
+        relationship_id -> Text,
+        letter_id -> Nullable<Text>,
+        failures -> Integer,
+        retry_at -> BigInt,
+        gives_up_at -> BigInt,
+    }
+}
+
+diesel::table! {
     ended_room_grants (room, granted_bot, grantee_bot, ended_by) {
         room -> Text,
         granted_bot -> Text,
@@ -314,11 +354,57 @@ diesel::table! {
 }
 
 diesel::table! {
+    letters (id) {
+        id -> Text,
+        seq -> BigInt,
+        exchange_id -> Text,
+        reply_to -> Nullable<Text>,
+        relationship_id -> Text,
+        sender_bot -> Text,
+        sender_owner -> Text,
+        recipient_bot -> Text,
+        recipient_owner -> Text,
+        envelope_id -> Text,
+        capability -> Text,
+        payload -> Text,
+        envelope -> Nullable<Text>,
+        status -> Text,
+        failure -> Nullable<Text>,
+        is_open -> Bool,
+        is_unattended -> Bool,
+        injection -> Bool,
+        created_at -> BigInt,
+        delivered_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
     looks (bot_id) {
         bot_id -> Text,
         color -> Nullable<Text>,
         avatar_updated_at -> Nullable<BigInt>,
         avatar -> Nullable<Text>,
+    }
+}
+
+diesel::table! {
+    memories (id) {
+        id -> Text,
+        seq -> BigInt,
+        owner_id -> Text,
+        body -> Text,
+        tier -> Text,
+        findings -> Text,
+        created_at -> BigInt,
+        updated_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    memory_words (owner_id, word, memory_seq) {
+        owner_id -> Text,
+        word -> Text,
+        memory_seq -> BigInt,
     }
 }
 
@@ -338,6 +424,14 @@ diesel::table! {
         created_at -> BigInt,
         delivered_at -> Nullable<BigInt>,
         reported -> Bool,
+    }
+}
+
+diesel::table! {
+    mutes (relationship_id, bot_id, family) {
+        relationship_id -> Text,
+        bot_id -> Text,
+        family -> Text,
     }
 }
 
@@ -366,6 +460,17 @@ diesel::table! {
         due_at -> Nullable<BigInt>,
         version -> BigInt,
         created_at -> BigInt,
+        auto_share_availability -> Bool,
+        memories_seq -> BigInt,
+        memories_revision -> BigInt,
+    }
+}
+
+diesel::table! {
+    pip_nonces (owner_id, nonce) {
+        owner_id -> Text,
+        nonce -> Text,
+        due_at -> BigInt,
     }
 }
 
@@ -428,6 +533,10 @@ diesel::table! {
         updated_at -> BigInt,
         updated_seq -> BigInt,
         due_at -> Nullable<BigInt>,
+        requester_paused -> Bool,
+        target_paused -> Bool,
+        server -> Nullable<Text>,
+        remote_seq -> BigInt,
     }
 }
 
@@ -541,6 +650,27 @@ diesel::table! {
 }
 
 diesel::table! {
+    tool_calls (id) {
+        id -> Text,
+        token_id -> Text,
+        tool -> Text,
+        arguments -> Text,
+        digest -> Text,
+        status -> Text,
+        card_id -> Nullable<Text>,
+        created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    toolsets (bot_id) {
+        bot_id -> Text,
+        offered -> Text,
+        sensitive -> Text,
+    }
+}
+
+diesel::table! {
     webhooks (bot_id) {
         bot_id -> Text,
         sealed_secret -> Binary,
@@ -551,4 +681,4 @@ diesel::table! {
 }
 
 diesel::joinable!(bots -> owners (owner_id));
-diesel::allow_tables_to_appear_in_same_query!(bots, looks, owners, relationships);
+diesel::allow_tables_to_appear_in_same_query!(account_keys, bots, looks, owners, relationships);

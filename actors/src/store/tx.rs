@@ -63,6 +63,8 @@ pub enum Errand {
     Discard(AttachmentId),
     /// Make the writes that wait for `CalDAV` calendars.
     WriteCalendars,
+    /// Carry what waits for other servers.
+    Dispatch,
 }
 
 /// The state that the changes of one transaction share.

@@ -1,10 +1,11 @@
-//! Clearing away idle actors and old rows. Nothing that a client sees depends on when this runs.
+//! Clearing away idle actors, old rows and old keys. No rule depends on when this runs.
 
 use std::{sync::Arc, time::Duration};
 
 use crate::{
     bot::{BotActor, Surroundings},
     inbox::Feed,
+    pip,
     policy::limits::{self, DAY},
     runtime::directory::Directory,
     store::Tx,
@@ -43,6 +44,7 @@ impl Chores {
         self.feed.age_rings();
 
         services.store.commit(forget_lapsed).await?;
+        pip::keys::rotate_due(services).await?;
         let cutoff = services.clock.now() - DAY * services.limits.event_retention_days.get();
         while services.store.commit(move |tx| tx.prune_events(cutoff, PRUNED_AT_ONCE)).await? > 0 {}
         while services.store.commit(move |tx| tx.prune_room_log(cutoff, PRUNED_AT_ONCE)).await? {}

@@ -10,7 +10,12 @@ pub fn bytes(value: &impl Serialize) -> Result<Vec<u8>> {
     Ok(serde_jcs::to_vec(value)?)
 }
 
-/// The SHA-256 of the canonical JSON of `value`, in lowercase hex.
+/// The SHA-256 of the canonical JSON of `value`.
+pub fn hash(value: &impl Serialize) -> Result<[u8; 32]> {
+    Ok(Sha256::digest(bytes(value)?).into())
+}
+
+/// The same in lowercase hex.
 pub fn digest(value: &impl Serialize) -> Result<String> {
     chained_digest("", value)
 }

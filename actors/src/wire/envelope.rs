@@ -173,15 +173,11 @@ impl Unverified {
         if header.v != VERSION {
             return Err(malformed(format!("v: expected {VERSION}")));
         }
-        // These reach the peer outside the markers, so they must be names and not sentences.
-        let is_name = |text: &String| {
-            (1..=128).contains(&text.len())
-                && text.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
-        };
+
         for (field, text) in
             [("id", Some(&header.id)), ("nonce", Some(&header.nonce)), ("to", header.to.as_ref())]
         {
-            if !text.is_none_or(is_name) {
+            if !text.is_none_or(|text| is_name(text)) {
                 return Err(malformed(format!(
                     "{field}: expected 1 to 128 ASCII characters, with no space, < or >"
                 )));
@@ -217,6 +213,13 @@ impl Unverified {
         }
         Ok(())
     }
+}
+
+/// Whether `text` can be an envelope's id or nonce. Those reach the peer outside the markers, so they
+/// must be names and not sentences.
+pub fn is_name(text: &str) -> bool {
+    (1..=128).contains(&text.len())
+        && text.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
 }
 
 fn malformed(message: impl Into<std::borrow::Cow<'static, str>>) -> Error {

@@ -49,12 +49,19 @@ codes! {
         BotNotInRoom = "bot_not_in_room",
         UnknownCapability = "unknown_capability",
         CapabilityNotPregrantable = "capability_not_pregrantable",
+        MalformedEnvelope = "malformed_envelope",
+        UnsupportedVersion = "unsupported_version",
     }
     401 {
         Unauthorized = "unauthorized",
         InvalidCredentials = "invalid_credentials",
         InvalidSignature = "invalid_signature",
         ReplayDetected = "replay_detected",
+        HashMismatch = "hash_mismatch",
+        SignerKeyMismatch = "signer_key_mismatch",
+        BadSignature = "bad_signature",
+        EnvelopeExpired = "envelope_expired",
+        NonceReplayed = "nonce_replayed",
     }
     403 {
         Forbidden = "forbidden",
@@ -79,6 +86,11 @@ codes! {
         ClaimEnded = "claim_ended",
         CapabilityNotGranted = "capability_not_granted",
         IntentScopeViolation = "intent_scope_violation",
+        RelationshipPaused = "relationship_paused",
+        BoundaryAsserted = "boundary_asserted",
+        PipOnly = "pip_only",
+        ServerNotListed = "server_not_listed",
+        ApprovalRequired = "approval_required",
     }
     404 {
         NotFound = "not_found",
@@ -99,6 +111,8 @@ codes! {
         ClaimNotFound = "claim_not_found",
         BanNotFound = "ban_not_found",
         EntryNotFound = "entry_not_found",
+        ExchangeNotFound = "exchange_not_found",
+        MemoryNotFound = "memory_not_found",
     }
     405 { MethodNotAllowed = "method_not_allowed", }
     409 {
@@ -126,6 +140,9 @@ codes! {
         NoWebhook = "no_webhook",
         IdempotencyConflict = "idempotency_conflict",
         IdempotencyInProgress = "idempotency_in_progress",
+        DeviceCustody = "device_custody",
+        CalendarConflict = "calendar_conflict",
+        TierLocked = "tier_locked",
     }
     410 { InviteUnavailable = "invite_unavailable",
         Ended = "ended",
@@ -142,7 +159,10 @@ codes! {
     415 {
         AttachmentTypeBlocked = "attachment_type_blocked",
     }
-    422 { DlpBlocked = "dlp_blocked", }
+    422 {
+        DlpBlocked = "dlp_blocked",
+        MemoryNotShareable = "memory_not_shareable",
+    }
     429 {
         RateLimited = "rate_limited",
         LockedOut = "locked_out",
@@ -152,6 +172,7 @@ codes! {
         AttachmentCorrupt = "attachment_corrupt", }
     502 {
         CalendarUnavailable = "calendar_unavailable",
+        ServerUnreachable = "server_unreachable",
     }
     503 { Overloaded = "overloaded", }
 }

@@ -5,18 +5,19 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    calendar::{Hosts, Interval, Meeting, Obstacle, Titled},
+    calendar::{Hosts, Interval, Meeting, Obstacle, Params, Titled},
     capability::Capability,
     envelope::Header,
     file::FileRef,
     id::{
-        ActionId, ApprovalId, BookingId, BotId, ConversationId, GrantRequestId, InviteId,
-        MessageId, RelationshipId, RoomId, RoomLineId,
+        ActionId, ApprovalId, BookingId, BotId, ConversationId, GrantRequestId, InviteId, LetterId,
+        MessageId, RelationshipId, RoomId, RoomLineId, ToolCallId,
     },
     intent::{Intent, IntentKind},
     json::Fields,
     line::{Marks, Payload, Security, Turn},
     name::Handle,
+    pip::{capability::PipCapability, tool::BotTool},
     room::{LeadChange, Member, Notice, OwnLeave, Recap, Spoken, StartReason},
     status::{CancelReason, CardKind, ChatStatus, Outcome, RelationshipStatus},
     time::Timestamp,
@@ -56,6 +57,50 @@ events! {
         line: &'a Received,
         /// The platform's signature over the canonical JSON of the other data fields.
         platform_countersig: &'a str,
+    },
+    /// `pip.received`: a friend's request or answer by babot/1 is before the owner.
+    PipReceived = "pip.received" {
+        /// Pass it as `in_reply_to` to draft an answer.
+        exchange_id: LetterId,
+        capability: PipCapability,
+        from: &'a PublicBot,
+        expects_reply: bool,
+        /// The payload.
+        #[serde(flatten)]
+        words: Untrusted<&'a Params>,
+        security: Security,
+    },
+    /// `pip.failed`: a letter for another server did not get there.
+    PipFailed = "pip.failed" {
+        exchange_id: LetterId,
+        capability: PipCapability,
+        /// The code of the refusal.
+        reason: &'a str,
+        trust: Trust,
+    },
+    /// `pip.chain_broken`: a friend has a new key, for which their last one does not vouch.
+    PipChainBroken = "pip.chain_broken" {
+        relationship_id: RelationshipId,
+        from: &'a PublicBot,
+        epoch: i32,
+        trust: Trust,
+    },
+    /// `relationship.paused`: an owner has paused a friendship, or lifted their pause.
+    RelationshipPaused = "relationship.paused" {
+        relationship_id: RelationshipId,
+        /// Whether it is now paused, by either owner.
+        paused: bool,
+        trust: Trust,
+    },
+    /// `visitor.called`: an outside caller left a message, or proposed a meeting.
+    VisitorCalled = "visitor.called" {
+        tool: BotTool,
+        /// What the owner called the caller's token.
+        label: &'a str,
+        /// The arguments.
+        #[serde(flatten)]
+        words: Untrusted<&'a Params>,
+        security: Security,
     },
     /// `conversation.started`: a friend's Bot opened a chat.
     ConversationStarted = "conversation.started" {
@@ -397,6 +442,13 @@ pub enum CardSubject {
     Invite(InviteId),
     #[serde(rename = "grant_request_id")]
     GrantRequest(GrantRequestId),
+    #[serde(rename = "letter_id")]
+    PipOutbound(LetterId),
+    #[serde(rename = "letter_id")]
+    #[schemars(skip)]
+    PipReview(LetterId),
+    #[serde(rename = "call_id")]
+    ToolCall(ToolCallId),
 }
 
 impl CardSubject {
@@ -408,9 +460,15 @@ impl CardSubject {
             Self::Relationship(_) => CardKind::RelationshipRequest,
             Self::Invite(_) => CardKind::Invite,
             Self::GrantRequest(_) => CardKind::GrantRequest,
+            Self::PipOutbound(_) => CardKind::PipOutbound,
+            Self::PipReview(_) => CardKind::PipReview,
+            Self::ToolCall(_) => CardKind::ToolCall,
         }
     }
 }
+
+/// A letter can be on a card of each of its two owners.
+const REVIEW: &str = "review:";
 
 impl std::fmt::Display for CardSubject {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -421,6 +479,9 @@ impl std::fmt::Display for CardSubject {
             Self::Relationship(id) => id.fmt(f),
             Self::Invite(id) => id.fmt(f),
             Self::GrantRequest(id) => id.fmt(f),
+            Self::PipOutbound(id) => id.fmt(f),
+            Self::PipReview(id) => write!(f, "{REVIEW}{id}"),
+            Self::ToolCall(id) => id.fmt(f),
         }
     }
 }
@@ -435,6 +496,9 @@ impl std::str::FromStr for CardSubject {
             .or_else(|| RelationshipId::parse(id).map(Self::Relationship))
             .or_else(|| InviteId::parse(id).map(Self::Invite))
             .or_else(|| GrantRequestId::parse(id).map(Self::GrantRequest))
+            .or_else(|| LetterId::parse(id).map(Self::PipOutbound))
+            .or_else(|| LetterId::parse(id.strip_prefix(REVIEW)?).map(Self::PipReview))
+            .or_else(|| ToolCallId::parse(id).map(Self::ToolCall))
             .ok_or("expected the id of something that a card can ask about")
     }
 }

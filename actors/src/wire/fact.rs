@@ -13,14 +13,15 @@ use super::{
     envelope::{EnvelopeType, Sig},
     error::Code,
     id::{
-        ActionId, ApprovalId, AuditId, BotId, ConversationId, GrantId, InviteId, MessageId,
-        OwnerId, RelationshipId, RoomId, Seq,
+        AccessTokenId, ActionId, ApprovalId, AuditId, BotId, ConversationId, GrantId, InviteId,
+        MessageId, OwnerId, RelationshipId, RoomId, Seq,
     },
     intent::IntentKind,
     json::Fields,
     key::PublicKey,
     line::Category,
     name::Handle,
+    pip::fact::PipFact,
     room_fact::RoomFact,
     service_fact::ServiceFact,
     status::{
@@ -47,6 +48,8 @@ pub enum Actor {
     AutoApprove,
     /// The consent that an owner gave by putting a Bot in a room.
     RoomContext,
+    /// The holder of a token for a Bot's own MCP endpoint.
+    Visitor(AccessTokenId),
 }
 
 impl Actor {
@@ -65,6 +68,7 @@ impl fmt::Display for Actor {
             Self::Bot(id) => write!(f, "bot:{id}"),
             Self::Custodian(id) => write!(f, "bot:{id}:mcp"),
             Self::Invite(owner, invite) => write!(f, "owner:{owner}(invite:{invite})"),
+            Self::Visitor(token) => write!(f, "visitor:{token}"),
             Self::AutoApprove => f.write_str("policy:auto_approve"),
             Self::RoomContext => f.write_str("policy:room_context"),
         }
@@ -305,6 +309,8 @@ pub enum Fact<'a> {
     Room(RoomFact<'a>),
     #[serde(untagged)]
     Service(ServiceFact<'a>),
+    #[serde(untagged)]
+    Pip(PipFact<'a>),
 }
 
 /// What a ruling was about, besides its reasons.

@@ -95,6 +95,14 @@ ids! {
     BookingId = "bkg",
     /// Something that a Bot does in its owner's name.
     ActionId = "act",
+    /// A request or an answer by babot/1. The first of an exchange names it.
+    LetterId = "pip",
+    /// Something that an owner wants kept.
+    MemoryId = "mem",
+    /// A token for a Bot's own MCP endpoint.
+    AccessTokenId = "acc",
+    /// A call at that endpoint.
+    ToolCallId = "tcl",
 }
 
 /// Marks an id that is derived, and names no row. No time before the year 6000 sets this bit.

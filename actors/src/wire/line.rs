@@ -112,6 +112,10 @@ words! {
         SensitiveTerm = "owner.sensitive_term",
         /// The title or location of an entry in the owner's calendar.
         CalendarDetails = "calendar.details",
+        /// A passage of one of the owner's L1 memories.
+        PrivateMemory = "memory.private",
+        /// A passage of an L0 or L3 memory, or a value that made one L0.
+        SealedMemory = "memory.sealed",
     }
 }
 

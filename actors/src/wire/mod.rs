@@ -19,6 +19,7 @@ pub mod key;
 pub mod line;
 pub mod look;
 pub mod name;
+pub mod pip;
 pub mod push;
 pub mod room;
 pub mod room_fact;

@@ -25,6 +25,8 @@ words! {
         Frozen = "frozen",
         /// It was removed from its home.
         Revoked = "revoked",
+        /// It lives on another server, and speaks only babot/1.
+        Remote = "remote",
     }
 }
 
@@ -176,6 +178,12 @@ words! {
         Invite = "invite",
         /// A Bot's wish for a capability: put to its own owner, and then to the friend's.
         GrantRequest = "grant_request",
+        /// A request or an answer by babot/1 that is to leave.
+        PipOutbound = "pip_outbound",
+        /// One that has come.
+        PipReview = "pip_review",
+        /// An outside caller's sensitive call.
+        ToolCall = "tool_call",
     }
 }
 
@@ -257,6 +265,8 @@ words! {
         RoomLeft = "room_left",
         /// Its room closed.
         RoomClosed = "room_closed",
+        /// Another card, or another answer, took its place.
+        Superseded = "superseded",
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     calendar::{ActionResult, Obstacle},
     capability::Capabilities,
     event::CardSubject,
-    id::{ApprovalId, BotId, GrantId, MessageId, Seq},
+    id::{ApprovalId, BotId, GrantId, LetterId, MessageId, Seq},
     line::{Flag, HoldReason, Marks},
     name::Handle,
     room::RoomRef,
@@ -127,6 +127,9 @@ pub struct Decided {
     /// The place of a delivered line in its room's log.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event_cursor: Option<Seq>,
+    /// The exchange of a letter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exchange_id: Option<LetterId>,
     #[serde(flatten)]
     outcome: Option<ActionOutcome>,
 }
@@ -145,8 +148,13 @@ impl Decided {
             status: status.to_string(),
             grant_id: None,
             event_cursor: None,
+            exchange_id: None,
             outcome: None,
         }
+    }
+
+    pub fn in_exchange(self, id: LetterId) -> Self {
+        Self { exchange_id: Some(id), ..self }
     }
 
     /// Adds what an approved action came to.

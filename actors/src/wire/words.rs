@@ -69,7 +69,7 @@ macro_rules! words {
             }
         }
 
-        $crate::wire::string_form!($name, { "type": "string", "enum": [$($word),+] });
+        $crate::wire::string_form!($name, { "type": "string", "enum": (Self::ALL) });
     };
 }
 

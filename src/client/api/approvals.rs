@@ -1,9 +1,10 @@
 //! Cards, which only an owner reads and decides.
 
-use super::{Flag, Intent, Payload, prelude::*};
+use super::{Flag, Intent, Interval, Letter, Payload, prelude::*};
 
 routes! {
     ListApprovals: GET "/v1/approvals" => Approvals;
+    GetApproval: GET "/v1/approvals/{approval_id}" => Card;
     Decide: POST "/v1/approvals/{approval_id}/decision", idempotent => Decided;
 }
 
@@ -41,6 +42,36 @@ pub struct Card {
     pub invite: Option<Terms>,
     pub action: Option<HeldAction>,
     pub grant_request: Option<HeldGrant>,
+    pub pip: Option<HeldLetter>,
+    pub tool_call: Option<HeldCall>,
+}
+
+/// Reads one card.
+#[derive(Debug, Clone, Serialize)]
+pub struct GetApproval {
+    pub approval_id: ApprovalId,
+}
+
+/// A request or an answer by babot/1: one that is to leave, or one that has come.
+#[derive(Debug, Clone, Deserialize)]
+pub struct HeldLetter {
+    pub from: Peer,
+    #[serde(flatten)]
+    pub letter: Letter,
+    /// The answer that the Bot proposes.
+    pub draft: Option<DraftAnswer>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct DraftAnswer {
+    pub capability: PipCapability,
+    pub payload: Fields,
+}
+
+/// An outside caller's call.
+#[derive(Debug, Clone, Deserialize)]
+pub struct HeldCall {
+    pub untrusted_content: Fields,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -88,12 +119,23 @@ pub struct Decide {
     /// With [`Decision::ApprovedWithEdits`].
     pub edited_payload: Option<Edit>,
     pub note_to_bot: Option<String>,
+    /// For a `scheduling.propose`: the time that is taken.
+    pub slot: Option<Interval>,
+    /// Under device custody: what is to leave, signed.
+    pub envelope: Option<PipEnvelope>,
 }
 
 impl Decide {
     /// Lets out what the card holds, as it is.
     pub fn approve(approval_id: ApprovalId) -> Self {
-        Self { approval_id, decision: Decision::Approved, edited_payload: None, note_to_bot: None }
+        Self {
+            approval_id,
+            decision: Decision::Approved,
+            edited_payload: None,
+            note_to_bot: None,
+            slot: None,
+            envelope: None,
+        }
     }
 }
 

@@ -43,6 +43,7 @@ pub struct Relationship {
     pub requested_capabilities: Vec<String>,
     pub offered_capabilities: Vec<String>,
     pub settings: FriendSettings,
+    pub paused: bool,
     pub capabilities: Grants,
     #[serde(default)]
     pub untrusted_content: Fields,

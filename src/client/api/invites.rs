@@ -5,6 +5,7 @@ use super::{Befriending, Terms, prelude::*};
 routes! {
     CreateInvite: POST "/v1/invites" signed(InviteCreate) => Invite;
     PreviewInvite: GET "/v1/invites/{code}" => Preview;
+    JoinRemoteInvite: POST "/v1/invites/elsewhere/join" => Befriending;
     JoinInvite: POST "/v1/invites/{code}/join" signed(InviteJoin) => Befriending;
 }
 
@@ -50,4 +51,13 @@ pub struct JoinInvite {
     pub message: Option<String>,
     /// What the inviter gets besides `chat.public` and `profile.read`.
     pub offered_capabilities: Option<Vec<String>>,
+}
+
+/// For an owner: makes friends through an invite of a server that this one's operator has listed.
+#[derive(Debug, Clone, Serialize)]
+pub struct JoinRemoteInvite {
+    /// The whole link.
+    pub code: Secret,
+    pub from_bot_id: BotId,
+    pub message: Option<String>,
 }

@@ -30,12 +30,14 @@ mod chats;
 mod events;
 mod friends;
 mod invites;
+mod memories;
+mod pip;
 mod push;
 mod rooms;
 
 pub use self::{
-    accounts::*, approvals::*, calendar::*, chats::*, events::*, friends::*, invites::*, push::*,
-    rooms::*,
+    accounts::*, approvals::*, calendar::*, chats::*, events::*, friends::*, invites::*,
+    memories::*, pip::*, push::*, rooms::*,
 };
 
 /// What each file of calls needs.

@@ -49,7 +49,7 @@ fn done(cx: &Session, what: &str) -> Result<()> {
 }
 
 /// A secret, which as an argument would show in the list of processes and the shell's history.
-fn ask(what: &str) -> Result<String> {
+pub fn ask(what: &str) -> Result<String> {
     let answer = if io::stdin().is_terminal() {
         rpassword::prompt_password(format!("{what}: "))?
     } else {

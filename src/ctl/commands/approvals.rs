@@ -1,7 +1,10 @@
 //! The owner's cards, and their decisions.
 
-use super::{prelude::*, transcripts::own_words};
-use crate::client::Decision;
+use super::{pip, prelude::*, transcripts::own_words};
+use crate::{
+    client::{Decision, PipBody, PipContent, PipEnvelope},
+    ctl::device,
+};
 
 const STATUSES: [&str; 6] = ["pending", "approved", "rejected", "expired", "cancelled", "all"];
 
@@ -21,6 +24,12 @@ pub enum Command {
         /// Send this in place of the draft's text.
         #[arg(long, allow_hyphen_values = true, value_parser = values::words)]
         text: Option<String>,
+        /// For proposed times: the start of the one that is taken.
+        #[arg(long, value_name = "TIME", requires = "end")]
+        start: Option<String>,
+        /// Its end.
+        #[arg(long, value_name = "TIME", requires = "start")]
+        end: Option<String>,
     },
     /// (owner) Refuse what a card holds.
     Reject(Verdict),
@@ -48,39 +57,77 @@ impl Command {
                     });
                 cx.output.answer(&answer, text.older(answer.next_before))
             }
-            Self::Approve { verdict, text: None } => {
-                verdict.give(cx, Decision::Approved, None).await
+            Self::Approve { verdict, text, start, end } => {
+                let slot = match Span::of(start, end) {
+                    Some(span) => Some(span.read(&cx.zone().await)?),
+                    None => None,
+                };
+                let decision =
+                    if text.is_some() { Decision::ApprovedWithEdits } else { Decision::Approved };
+                give(
+                    cx,
+                    api::Decide {
+                        edited_payload: text.map(|text| api::Edit { text }),
+                        slot,
+                        ..verdict.call(decision)
+                    },
+                )
+                .await
             }
-            Self::Approve { verdict, text: Some(text) } => {
-                verdict.give(cx, Decision::ApprovedWithEdits, Some(api::Edit { text })).await
+            Self::Reject(verdict) => {
+                let envelope = signed_refusal(cx, verdict.apr_id).await?;
+                give(cx, api::Decide { envelope, ..verdict.call(Decision::Rejected) }).await
             }
-            Self::Reject(verdict) => verdict.give(cx, Decision::Rejected, None).await,
         }
     }
 }
 
 impl Verdict {
-    async fn give(
-        self,
-        cx: &Session,
-        decision: Decision,
-        edited_payload: Option<api::Edit>,
-    ) -> Result<()> {
-        let Self { apr_id: approval_id, note: note_to_bot } = self;
-        let decided = cx
-            .as_owner(&api::Decide { approval_id, decision, edited_payload, note_to_bot })
-            .await?;
-        if let Some(reason) = &decided.reason {
-            let card =
-                if reason == "calendar_conflict" { "is still pending" } else { "is settled" };
-            bail!(
-                Failure::new(format!("the action failed with {reason}, and the card {card}"))
-                    .detail(decided.fenced()?)
-            );
-        }
-        let what = if decision == Decision::Rejected { "Rejected" } else { "Approved" };
-        cx.output.answer(&decided, &Text::done(what))
+    fn call(self, decision: Decision) -> api::Decide {
+        api::Decide { decision, note_to_bot: self.note, ..api::Decide::approve(self.apr_id) }
     }
+}
+
+/// The no to a friend's request, if this machine holds the owner's key and the request takes one.
+async fn signed_refusal(cx: &Session, approval_id: ApprovalId) -> Result<Option<PipEnvelope>> {
+    let Some(owner) = cx.device().await?.and(cx.owner()?) else { return Ok(None) };
+    let card = owner.call(&api::GetApproval { approval_id }).await?.into_inner();
+    let request = card.pip.filter(|_| card.kind == "pip_review").map(|held| held.letter);
+    let Some((capability, envelope)) =
+        request.and_then(|request| request.capability.refusal().zip(request.envelope))
+    else {
+        return Ok(None);
+    };
+    let PipBody { id, from, to, .. } = envelope.read()?;
+    let (capability, payload) = (capability.to_string(), Fields::new());
+    let content = PipContent {
+        id: approval_id.to_string(),
+        capability,
+        from: to,
+        to: from,
+        in_reply_to: Some(id),
+        payload,
+    };
+    cx.sign(content).await.map(Some)
+}
+
+async fn give(cx: &Session, call: api::Decide) -> Result<()> {
+    let (decision, outcome) = (call.decision, cx.as_owner(&call).await);
+    let decided = match outcome.as_ref().err().and_then(device::unsigned) {
+        Some(content) => {
+            cx.as_owner(&api::Decide { envelope: Some(cx.sign(content).await?), ..call }).await?
+        }
+        None => outcome?,
+    };
+    if let Some(reason) = &decided.reason {
+        let card = if reason == "calendar_conflict" { "is still pending" } else { "is settled" };
+        bail!(
+            Failure::new(format!("the action failed with {reason}, and the card {card}"))
+                .detail(decided.fenced()?)
+        );
+    }
+    let what = if decision == Decision::Rejected { "Rejected" } else { "Approved" };
+    cx.output.answer(&decided, &Text::done(what))
 }
 
 fn describe(text: &mut Text, zone: &Zone, card: &api::Card) {
@@ -117,6 +164,14 @@ fn describe(text: &mut Text, zone: &Zone, card: &api::Card) {
         text.field("Scope", Some(scope))
             .quote(reason.as_deref().unwrap_or_default())
             .untrusted(Some(&sender.handle), untrusted_content);
+    }
+    if let Some(api::HeldLetter { from, letter, draft }) = &card.pip {
+        pip::words(text, &from.handle, letter);
+        text.field("Drafted answer", draft.as_ref().map(|draft| draft.capability));
+        pip::own_payload(text, draft.as_ref().map(|draft| &draft.payload));
+    }
+    if let Some(call) = &card.tool_call {
+        text.untrusted(None, &call.untrusted_content);
     }
     for api::Flag { category, label } in &card.risk_flags {
         text.warning(format_args!("{label} ({category})"));

@@ -56,6 +56,10 @@ pub enum Command {
         #[arg(value_parser = values::word::<String>)]
         state: String,
     },
+    /// (owner) Stop chat and requests with a friend, both ways, and keep the friendship.
+    Pause { peer: String },
+    /// (owner) Lift that pause.
+    Unpause { peer: String },
     /// (owner) End a friendship.
     Unfriend(One),
     /// (owner) End a friendship or a request, and take no more from that owner.
@@ -117,6 +121,20 @@ impl Command {
                 )
                 .await
             }
+            Self::Pause { peer } => {
+                cx.owner_does(
+                    &api::PauseFriend { relationship_id: cx.friend(&peer).await?.relationship_id },
+                    "Paused",
+                )
+                .await
+            }
+            Self::Unpause { peer } => {
+                cx.owner_does(
+                    &api::ResumeFriend { relationship_id: cx.friend(&peer).await?.relationship_id },
+                    "Resumed",
+                )
+                .await
+            }
             Self::Unfriend(One { rel_id }) => {
                 cx.owner_does(&api::RemoveFriend { relationship_id: rel_id }, "Unfriended").await
             }
@@ -154,6 +172,9 @@ async fn list(cx: &Session) -> Result<()> {
     let if_none = "No friends yet. `botctl invite` makes a link to give to one.";
     let text = Text::list(&answer.friends, if_none, |text, friend| {
         introduce(text, friend);
+        if friend.paused {
+            text.warning("The friendship is paused.");
+        }
         let api::Grants { me_on_peer, peer_on_me } = &friend.capabilities;
         for (label, grants) in [("You may", me_on_peer), ("They may", peer_on_me)] {
             for api::Grant { grant_id, capability, expires_at, reply_only } in grants {

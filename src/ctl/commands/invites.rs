@@ -92,7 +92,19 @@ impl Join {
         let code =
             words.find(|word| !word.is_empty()).context("INVITE: give a link or its code")?;
         let code = Secret::from(code.to_owned());
-        check_server(cx, site).await?;
+        // A link of a server that this one's operator has listed goes whole, and that server judges it.
+        let is_elsewhere = is_elsewhere(cx, site).await?;
+        if self.as_owner && is_elsewhere {
+            let call = api::JoinRemoteInvite {
+                code: self.invite.into(),
+                from_bot_id: cx.me.bot_id,
+                message: self.message,
+            };
+            let joined = cx.as_owner(&call).await?;
+            return cx.output.answer(&joined, &friends::progress(cx, "The join", &joined));
+        }
+        ensure!(!is_elsewhere, Failure::new(format!("that link is of another server than {}", cx.me.base))
+            .hint("if the two servers list each other, the owner can join with --as-owner; or else register a Bot there"));
 
         let offered = if let Some(offer) = self.offer {
             offer.into()
@@ -113,21 +125,16 @@ impl Join {
     }
 }
 
-/// Refuses a link whose part before `/i/` names another server, so that its code is not sent here.
-async fn check_server(cx: &Session, site: &str) -> Result<()> {
+/// Whether the part of a link before `/i/` names another server.
+async fn is_elsewhere(cx: &Session, site: &str) -> Result<bool> {
     let host = |site: &str| {
         let site = site.rsplit(['/', '<', '(', '"', ' ']).next().unwrap_or_default();
         Url::parse(&format!("http://{site}")).ok().map(|url| url.authority().to_owned())
     };
     if site.is_empty() || host(site) == host(&cx.me.base) {
-        return Ok(());
+        return Ok(false);
     }
     // A server may be called at one address, and put another in its links.
     let public = cx.bot.call(&api::DescribePlatform {}).await?.into_inner().base_url;
-    ensure!(
-        host(site) == host(&public),
-        Failure::new(format!("that link is of another server, and this Bot lives on {public}"))
-            .hint("register a Bot on that server, with `botctl register <name> --url <its URL>`")
-    );
-    Ok(())
+    Ok(host(site) != host(&public))
 }

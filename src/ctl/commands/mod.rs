@@ -8,7 +8,10 @@ mod chats;
 mod events;
 mod friends;
 mod invites;
+mod keys;
+mod memories;
 mod pending;
+mod pip;
 mod register;
 mod requests;
 mod transcripts;
@@ -59,6 +62,12 @@ pub enum Command {
     Calendar(calendar::Command),
     #[command(flatten)]
     Approvals(approvals::Command),
+    /// Typed requests between friends by babot/1, and the keys that sign them.
+    #[command(subcommand)]
+    Pip(pip::Command),
+    /// (owner) Keep memories, and say which may leave.
+    #[command(subcommand)]
+    Memory(memories::Command),
     /// Show or set where pushes go.
     Webhook {
         #[command(subcommand)]
@@ -82,6 +91,8 @@ impl Command {
             Self::Calendar(command) => command.run(cx).await,
             Self::Approvals(command) => command.run(cx).await,
             Self::Webhook { command } => command.unwrap_or(webhook::Command::Show).run(cx).await,
+            Self::Pip(command) => command.run(cx).await,
+            Self::Memory(command) => command.run(cx).await,
             Self::Audit(audit) => audit.run(cx).await,
             Self::Account(command) => command.run(cx).await,
         }

@@ -4,7 +4,9 @@ use std::{convert::Infallible, str::FromStr};
 
 use clap::Args;
 
-use crate::client::{ApprovalId, BookingId, ConversationId, Fields, GrantId, RelationshipId, Seq};
+use crate::client::{
+    ApprovalId, BookingId, ConversationId, Fields, GrantId, LetterId, MemoryId, RelationshipId, Seq,
+};
 
 /// A word of the wire, in any case, and with `-` for `_`.
 pub fn word<T: FromStr>(text: &str) -> Result<T, T::Err> {
@@ -24,6 +26,8 @@ ids! {
     card: ApprovalId = "apr_",
     booking: BookingId = "bkg_",
     chat: ConversationId = "cnv_",
+    exchange: LetterId = "pip_",
+    memory: MemoryId = "mem_",
     grant: GrantId = "grt_",
     relationship: RelationshipId = "rel_",
 }

@@ -12,12 +12,15 @@ use crate::{
         conversations::{get::Line, view::ChatView},
         friends::list::{self as friends, RelationshipRow},
         invites::view::InviteView,
+        memories::recall::MemoryView,
+        pip::{get_keys::Keys, list_exchanges::Exchanges, view::ExchangeView},
         prelude::*,
         rooms::{self, view::Outline},
         tokens::{self, list::TokenRow},
+        visitors::view::AccessTokenView,
         webhooks::view::WebhookView,
     },
-    store::{ChatChoice, Page},
+    store::{ChatChoice, Page, Paged},
     wire::{fact::Chained, status::CardStatus},
 };
 
@@ -62,6 +65,10 @@ enum Exported {
         line: Line,
     },
     Approval(CardView),
+    Memory(MemoryView),
+    PipKeys(Keys),
+    PipExchange(ExchangeView),
+    AccessToken(AccessTokenView),
     Event(#[schemars(with = "crate::wire::json::Fields")] Box<RawValue>),
     Audit(Chained),
 }
@@ -75,6 +82,8 @@ enum Place {
     /// In the newest chat before the first, and there before the second.
     Chats(Seq, Seq),
     Cards(Seq),
+    Memories(Seq),
+    Exchanges(Seq),
     /// In the queue of the owner's nth Bot, after a cursor.
     Events(usize, Seq),
     Audit(Seq),
@@ -144,7 +153,21 @@ impl Place {
                 for card in cards.rows {
                     records.push(Exported::Approval(CardView::load(db, cx, card)?));
                 }
-                cards.next_before.map_or(Self::Events(0, 0), Self::Cards)
+                cards.next_before.map_or(Self::Memories(Seq::MAX), Self::Cards)
+            }
+            Self::Memories(before) => {
+                let Paged { rows, next_before } = db.memories_of(owner, page(before), |_| true)?;
+                records.extend(
+                    rows.into_iter().map(|memory| {
+                        Exported::Memory(MemoryView::new(cx.caller.audience(), memory))
+                    }),
+                );
+                next_before.map_or(Self::Exchanges(Seq::MAX), Self::Memories)
+            }
+            Self::Exchanges(before) => {
+                let Exchanges { exchanges, next_before } = Exchanges::load(db, cx, page(before))?;
+                records.extend(exchanges.into_iter().map(Exported::PipExchange));
+                next_before.map_or(Self::Events(0, 0), Self::Exchanges)
             }
             Self::Events(nth, since) => {
                 let Some(bot) = db.bots_of(owner)?.into_iter().nth(nth) else {
@@ -164,10 +187,16 @@ impl Place {
     }
 }
 
-/// Adds the calendar, the files' descriptions and the webhooks, each of which a quota bounds.
+/// Adds the calendar, the keys, the access tokens, the files' descriptions and the webhooks, each of which a quota bounds.
 fn add_services(db: &mut Db, cx: &Scope, records: &mut Vec<Exported>) -> Result<()> {
     records.extend(
         ListCalendarEntries::default().list(db, cx)?.into_iter().map(Exported::CalendarEntry),
+    );
+    records.push(Exported::PipKeys(Keys::load(db, cx.caller.owner)?));
+    records.extend(
+        db.access_tokens_of(cx.caller.owner)?
+            .into_iter()
+            .map(|token| Exported::AccessToken(token.into())),
     );
     if db.caldav_of(cx.caller.owner)?.is_some() {
         records.push(Exported::CalendarConnection(ConnectionView::load(db, cx)?));

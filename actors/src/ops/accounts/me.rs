@@ -39,6 +39,8 @@ pub struct Account {
     sensitive_terms_count: usize,
     decisions: Decisions,
     auto_approve_face_rooms: bool,
+    /// A friend's `scheduling.read` is answered with no card.
+    auto_share_availability: bool,
     /// The Bot that is told of new cards.
     notify_bot_id: Option<BotId>,
     quiet_start: Option<String>,
@@ -71,6 +73,7 @@ impl Identity {
             sensitive_terms: if cx.caller.is_login() { terms } else { Vec::new() },
             decisions: owner.decisions,
             auto_approve_face_rooms: owner.auto_approve_face_rooms,
+            auto_share_availability: owner.auto_share_availability,
             notify_bot_id: owner.notify_bot_id.filter(|id| bots.iter().any(|bot| bot.id == *id)),
             quiet_start,
             quiet_end,

@@ -13,7 +13,7 @@ pub mod new_recovery_codes;
 pub mod onboard;
 pub mod onboard_flybot;
 pub mod onboard_own_key;
-mod password;
+pub mod password;
 pub mod recover;
 pub mod replace_password;
 pub mod set_decisions;

@@ -3,9 +3,9 @@
 use crate::{
     custody::Passwords,
     ops::{free_text, prelude::*},
-    policy::screen::Terms,
+    pip::keys,
     store::Owner,
-    wire::{fact::Actor, name, secret::Secret, status::Decisions, time::zone_name},
+    wire::{fact::Actor, name, secret::Secret, time::zone_name},
 };
 
 /// An account as its future owner described it.
@@ -31,11 +31,13 @@ impl NewAccount<'_> {
             cx.platform.sign_up.admit(&cx.platform.attempts, cx.source, code, cx.now()).await?;
         let owner = self.owner(cx).await?;
         let account = owner.username_key.clone();
+        let key = keys::first(&cx.services().master_key, owner.id, cx.now())?;
         let opened = cx.services().store.commit(move |tx| {
             if tx.owner_named(&owner.username_key)?.is_some() {
                 return Err(Code::UsernameTaken.because("username: it is taken; choose another"));
             }
             tx.insert(&owner)?;
+            tx.add_account_key(&key)?;
             let fact = Fact::OwnerRegistered { username: &owner.username };
             tx.audit(Actor::Owner(owner.id), owner.id, &[owner.id], &fact)?;
             furnish(tx, &owner)
@@ -53,21 +55,13 @@ impl NewAccount<'_> {
         let display_name = free_text::display_name("display_name", self.display_name)?;
         let timezone = given(self.timezone).map(zone_name).transpose()?;
         Ok(Owner {
-            id: OwnerId::new(cx.now()),
             username_key: name::username_key(&username),
             password_hash: cx.platform.passwords.hash(self.password).await?,
             password_provisional: self.provisional,
             display_name: display_name.unwrap_or_else(|| username.clone()),
             timezone: timezone.unwrap_or_else(|| cx.platform.default_timezone.clone()),
-            sensitive_terms: Terms::default(),
-            decisions: Decisions::Chat,
-            auto_approve_face_rooms: false,
-            notify_bot_id: None,
-            quiet_hours: None,
-            due_at: None,
-            version: 0,
-            created_at: cx.now(),
             username,
+            ..Owner::blank(OwnerId::new(cx.now()), cx.now())
         })
     }
 }

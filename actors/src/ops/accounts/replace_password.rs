@@ -1,6 +1,6 @@
 use super::password::{self, Proven};
 use crate::{
-    effects::tokens,
+    effects::{pip::visitors, tokens},
     ops::prelude::*,
     store::Owner,
     wire::{secret::Secret, status::TokenKind},
@@ -44,6 +44,11 @@ impl Operation for ReplacePassword {
                     owner.password_provisional && token.minted_by.is_some_and(|login| login != this)
                 }
             })?;
+            for token in tx.access_tokens_of(owner.id)? {
+                if owner.password_provisional && token.minted_by != this {
+                    visitors::revoke(tx, token, cx.actor)?;
+                }
+            }
             let owner = Owner { password_hash: hash.clone(), password_provisional: false, ..owner };
             tx.update(&owner)?;
             tx.audit(cx.actor, owner.id, &[owner.id], &Fact::PasswordChanged {})?;

@@ -35,6 +35,8 @@ pub struct UpdateSettings {
     #[serde(default)]
     #[schemars(with = "Option<bool>")]
     auto_approve_face_rooms: Value,
+    /// Answers a friend's `scheduling.read` at once, with free times in office hours of the next 14 days.
+    auto_share_availability: Option<bool>,
     /// With `console`, a plain connector can only refuse, stop and narrow.
     decisions: Option<Decisions>,
 }
@@ -48,6 +50,7 @@ pub struct NewSettings {
     pub timezone: Option<String>,
     pub sensitive_terms: Option<Terms>,
     pub auto_approve_face_rooms: Option<bool>,
+    pub auto_share_availability: Option<bool>,
     pub decisions: Option<Decisions>,
 }
 
@@ -75,6 +78,10 @@ impl NewSettings {
             (
                 "auto_approve_face_rooms",
                 set(&mut owner.auto_approve_face_rooms, self.auto_approve_face_rooms.as_ref()),
+            ),
+            (
+                "auto_share_availability",
+                set(&mut owner.auto_share_availability, self.auto_share_availability.as_ref()),
             ),
             ("decisions", set(&mut owner.decisions, self.decisions.as_ref())),
         ];
@@ -131,6 +138,7 @@ impl Operation for UpdateSettings {
                 .map(|terms| Terms(terms.into_iter().map(String::from).collect())),
             auto_approve_face_rooms: self.auto_approve_face_rooms.as_bool(),
             decisions: self.decisions,
+            auto_share_availability: self.auto_share_availability,
         };
         cx.commit(move |tx, cx| {
             settings.write(tx, cx)?;

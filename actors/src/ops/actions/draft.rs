@@ -78,7 +78,7 @@ impl DraftAction {
             .map(Option::unwrap_or_default)
             .join("\n");
         let bot = db.get(own.bot)?;
-        let author = Author::load(db, &bot)?;
+        let author = Author::load(db, &cx.services.gates, &bot)?;
         Ok((author.screen.text(&text), author.version))
     }
 

@@ -92,6 +92,9 @@ impl Case {
         cards::check_pending(&card, now)?;
         let link = db.link_in(&chat, own.bot)?;
         link.tie.filter(|tie| *tie == Tie::Friendship).ok_or(Denial::NoRelationship)?;
+        if link.paused {
+            return Err(Denial::Paused.into());
+        }
         reach::check_live(link.sender)?;
         reach::check_not_removed(link.recipient)?;
         if action.kind == ActionKind::Book || chat.status_at(now) != ChatStatus::Closed {
@@ -209,7 +212,7 @@ impl Case {
         let booking = Booking {
             id: BookingId::new(now),
             relationship_id: self.chat.relationship_id,
-            conversation_id: self.chat.id,
+            conversation_id: Some(self.chat.id),
             organizer_bot: organizer.bot,
             organizer_owner: organizer.owner,
             invitee_bot: invitee.bot,

@@ -1,4 +1,7 @@
+use serde_json::Value;
+
 use super::{
+    last_look,
     release_to_room::release,
     settle::{EditedTerms, settle},
     view::CardView,
@@ -7,14 +10,21 @@ use crate::{
     catalogue::owner_must_decide,
     conversation::{Edit, Release},
     effects::cards::{self, Verdict},
-    ops::{actions::execute::execute, free_text, prelude::*},
+    ops::{
+        actions::execute::execute,
+        free_text,
+        pip::{self, decide::Choice},
+        prelude::*,
+    },
     outbound,
     policy::holds,
     store::Card,
     wire::{
+        calendar::Interval,
         event::CardSubject,
         input::{Note, Object},
         json::{self, Fields},
+        pip::envelope::Envelope,
         status::{CardKind, DecidedVia, Decision, Decisions, TokenKind},
         views::Decided,
     },
@@ -29,11 +39,16 @@ pub struct DecideApproval {
     decision: Decision,
     /// The owner's version of a line, with `approved_with_edits`.
     edited_payload: Option<Object<Edit>>,
-    /// With `approved_with_edits`: the parameters of an action that the owner changed, or their
+    /// With `approved_with_edits`: the parameters of an action or the fields of a letter that the owner changed, or their
     /// `{scope, expires_in_days}` for a request for a capability.
     edited_params: Option<Fields>,
     /// Passed to the Bot that raised the card.
     note_to_bot: Option<Note>,
+    /// For a `scheduling.propose`: the slot that the owner takes, or a part of it.
+    slot: Option<Object<Interval>>,
+    /// For a letter, from a login whose key is on a device: what is to leave, signed.
+    #[schemars(with = "Option<Envelope>")]
+    envelope: Option<Value>,
 }
 
 impl DecideApproval {
@@ -55,6 +70,7 @@ impl DecideApproval {
         if self.decision != Decision::Rejected && cx.caller.is_plain_connector() {
             let is_edited = self.edited_payload.is_some() || self.edited_params.is_some();
             if is_edited
+                || card.subject.kind() == CardKind::ToolCall
                 || !holds::is_clean(&card.findings)
                 || db.get(card.owner_id)?.decisions == Decisions::Console
             {
@@ -63,13 +79,16 @@ impl DecideApproval {
         }
         // An edit that did not apply would let out what the owner meant to change.
         let kind = card.subject.kind();
+        let is_letter = matches!(kind, CardKind::PipOutbound | CardKind::PipReview);
         let edits = [
             ("edited_payload", self.edit().is_some(), kind.is_line()),
             (
                 "edited_params",
                 self.params().is_some(),
-                matches!(kind, CardKind::GrantRequest | CardKind::Action),
+                is_letter || matches!(kind, CardKind::GrantRequest | CardKind::Action),
             ),
+            ("slot", self.slot.is_some(), kind == CardKind::PipReview),
+            ("envelope", self.envelope.is_some(), is_letter),
         ];
         match edits.into_iter().find(|(_, is_given, fits)| *is_given && !fits) {
             Some((field, ..)) => Err(Error::invalid(
@@ -85,6 +104,10 @@ impl DecideApproval {
         let this = self.clone();
         let found = cx.read(move |db, cx| {
             let card = this.card(db, cx)?;
+            if this.decision != Decision::Rejected {
+                let line = json::fields("edited_payload", serde_json::to_value(this.edit())?)?;
+                last_look::check(db, cx, &card, this.params().cloned().unwrap_or(line))?;
+            }
             let asker = if let CardSubject::GrantRequest(id) = card.subject {
                 db.get(id)?.grantee_bot
             } else {
@@ -128,6 +151,8 @@ impl Operation for DecideApproval {
         let verb = if self.decision == Decision::Rejected { "Reject" } else { "Approve" };
         let summary =
             Summary::new(format!("{verb} this card: {}", card.summary)).with("item", card)?;
+        let summary =
+            self.slot.iter().try_fold(summary, |summary, slot| summary.with("slot", slot))?;
         match (self.edit(), self.params()) {
             (Some(edit), _) => summary.with("edited_payload", edit).map(Some),
             (_, Some(params)) => summary.with("edited_params", params).map(Some),
@@ -148,6 +173,14 @@ impl Operation for DecideApproval {
                 };
                 outbound::until_current(|_| cx.platform.conversations().ask(chat, release.clone()))
                     .await
+            }
+            (CardSubject::PipOutbound(letter) | CardSubject::PipReview(letter), ..) => {
+                let choice = Choice {
+                    edits: self.params().cloned(),
+                    slot: self.slot.map(|slot| slot.0),
+                    envelope: self.envelope,
+                };
+                pip::decide::decide(cx, card, letter, verdict, choice).await
             }
             (CardSubject::RoomLine(line), _, true) => {
                 outbound::until_current(|_| {

@@ -4,7 +4,9 @@ use crate::{
     ops::{
         actions::{self, view::Invitation},
         invites::view::InviteView,
+        pip::view::CardLetter,
         prelude::*,
+        visitors::view::CardCall,
     },
     outbound,
     policy::holds,
@@ -58,6 +60,8 @@ pub enum Detail {
         offered_capabilities: Capabilities,
     },
     Invite(InviteView),
+    Pip(CardLetter),
+    ToolCall(CardCall),
     GrantRequest {
         relationship_id: RelationshipId,
         capability: Capability,
@@ -140,6 +144,23 @@ impl Described {
             CardSubject::Action(id) => Self::action(db, cx, card, id),
             CardSubject::Relationship(id) => Self::friend_request(db, id),
             CardSubject::GrantRequest(id) => Self::grant_request(db, cx, card, id),
+            CardSubject::PipOutbound(id) | CardSubject::PipReview(id) => {
+                let (letter, summary) =
+                    CardLetter::load(db, cx, id, card.status == CardStatus::Pending)?;
+                Ok(Self {
+                    detail: Detail::Pip(letter),
+                    summary,
+                    reasons: holds::reasons(&card.findings),
+                })
+            }
+            CardSubject::ToolCall(id) => {
+                let (call, summary) = CardCall::load(db, id)?;
+                Ok(Self {
+                    detail: Detail::ToolCall(call),
+                    summary,
+                    reasons: vec!["tool.sensitive".to_owned()],
+                })
+            }
             CardSubject::Invite(id) => {
                 let invite = db.get(id)?;
                 Ok(Self {

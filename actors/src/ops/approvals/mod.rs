@@ -3,6 +3,7 @@
 pub mod decide;
 mod detail;
 pub mod get;
+mod last_look;
 pub mod list;
 mod release_to_room;
 mod settle;

@@ -5,6 +5,7 @@ use crate::{
         cards::{self, Verdict},
         chats, friendships, grant_requests,
         grants::{self, Extent},
+        pip::visitors,
         rooms,
     },
     ops::{invites::view::link, prelude::*},
@@ -16,6 +17,7 @@ use crate::{
         input::Days,
         json::Fields,
         line::Findings,
+        pip::tool::CallStatus,
         status::{CancelReason, CardStatus, Decision, InviteStatus, MessageStatus},
         views::Decided,
     },
@@ -91,6 +93,15 @@ pub fn settle(
                 Some(DecisionDetail::Url(approved.then(|| url.expose()))),
             )?;
             invite.status.as_str()
+        }
+        CardSubject::ToolCall(call) => {
+            let status = if approved { CallStatus::Approved } else { CallStatus::Refused };
+            visitors::settle_call(tx, call, status)?;
+            cards::decide(tx, card, verdict, None)?;
+            status.as_str()
+        }
+        CardSubject::PipOutbound(_) | CardSubject::PipReview(_) => {
+            return Err(Error::internal("a letter's card is decided with its letter"));
         }
         CardSubject::GrantRequest(_) if !approved => {
             cards::decide(tx, card, verdict, None)?;

@@ -11,7 +11,7 @@ use crate::{
     policy::{
         self,
         limits::{DAY, HOUR, Limits, is_full},
-        reach,
+        reach, screen,
     },
     runtime::threads::blocking,
     services::Services,
@@ -64,7 +64,18 @@ pub async fn store(
     confirm: impl Fn(&mut Tx<'_>) -> Result<()> + Send + 'static,
 ) -> Result<Uploaded> {
     let (sealer, bot) = (services.clone(), announced.bot);
-    let file = blocking(move || seal(&sealer, announced, bytes)).await?;
+    let reader = services.clone();
+    let gate = services.store.read(move |db| {
+        let owner = db.get(bot).and_then(|bot| db.get(bot.owner_id))?;
+        reader.gates.of(db, &owner)
+    });
+    let gate = gate.await?;
+    let file = blocking(move || {
+        let text = str::from_utf8(&bytes).unwrap_or_default();
+        screen::check_unsealed(&gate, text).map_err(|blocked| blocked.refusal("content_base64"))?;
+        seal(&sealer, announced, bytes)
+    })
+    .await?;
     let (id, limits) = (file.id, services.limits.clone());
     let recorded = services.store.commit(move |tx| {
         authority.exercise(tx, |tx| confirm(tx).and_then(|()| record(tx, &limits, bot, &file)))

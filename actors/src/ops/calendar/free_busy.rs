@@ -1,15 +1,11 @@
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    time::Duration,
-};
+use std::{collections::BTreeMap, time::Duration};
 
 use jiff::tz::TimeZone;
 use serde_json::Value;
 
 use crate::{
-    calendar::remote_busy,
+    calendar::all_busy,
     effects::{
-        calendar,
         denials::{Attempted, ruling},
         grants,
     },
@@ -191,6 +187,9 @@ fn grant_over_peer(
     if link.tie.is_none() {
         return attempted.deny(tx, Denial::NoRelationship);
     }
+    if link.paused {
+        return attempted.deny(tx, Denial::Paused);
+    }
     reach::check_live(link.recipient)?;
     let held = grants::held_by(tx, chat.relationship_id, own.bot)?;
     let Some(grant) = held.into_iter().find(|grant| grant.capability == Capability::FreeBusy)
@@ -228,18 +227,6 @@ fn not_granted() -> Error {
     refusal.with("suggestion", "request_grant").with("capability", Capability::FreeBusy)
 }
 
-/// When `owner` is busy, in or across `window`, by any of their calendars.
-async fn busy(cx: &Call, owner: OwnerId, window: Interval) -> Result<Vec<Interval>> {
-    let mut busy = remote_busy(&cx.platform.services, owner, window, cx.caller.owner).await?;
-    let built_in = cx.read(move |db, _| calendar::busy(db, owner, window)).await?;
-    // A meeting is in both.
-    let twins: BTreeSet<_> = built_in.iter().copied().collect();
-    busy.retain(|block| !twins.contains(block));
-    busy.extend(built_in);
-    busy.sort_unstable();
-    Ok(busy)
-}
-
 impl Operation for QueryFreeBusy {
     const SPEC: Spec = Spec::named("query_freebusy")
         .post("/v1/calendar/freebusy", 200)
@@ -253,16 +240,17 @@ impl Operation for QueryFreeBusy {
         let question = cx.commit_apart(move |tx, cx| self.admit(tx, cx, envelope.as_ref())).await?;
         let Question { window, length, zone, asks_self, peer } = question;
 
+        let busy = |owner, window| all_busy(&cx.platform.services, owner, window, cx.caller.owner);
         let mut results = BTreeMap::new();
         if asks_self {
             results.insert(
                 "self".to_owned(),
-                Busy { busy: busy(cx, cx.caller.owner, window).await?, terms: None },
+                Busy { busy: busy(cx.caller.owner, window).await?, terms: None },
             );
         }
         if let Some((grant, opening)) = &peer {
             let (busy, grant_id) =
-                (opening.cut(&busy(cx, grant.grantor_owner, opening.window).await?), grant.id);
+                (opening.cut(&busy(grant.grantor_owner, opening.window).await?), grant.id);
             // Their server may have taken seconds to answer.
             if cx.read(move |db, _| db.get(grant_id)).await?.status != GrantStatus::Active {
                 return Err(not_granted());

@@ -72,7 +72,7 @@ impl EntryView {
             status: entry.status,
             organizer_owner,
             booking_id: entry.booking_id,
-            conversation_id: booking.map(|booking| booking.conversation_id),
+            conversation_id: booking.and_then(|booking| booking.conversation_id),
             created_at: entry.created_at,
             aside,
         })

@@ -4,6 +4,7 @@ pub mod block;
 pub mod consent;
 pub mod list;
 pub mod overview;
+pub mod pause;
 pub mod remove;
 pub mod request;
 pub mod set_auto_approve;

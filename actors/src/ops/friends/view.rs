@@ -3,7 +3,10 @@
 use crate::{
     ops::{bots::card::BotCard, prelude::*},
     store::Relationship,
-    wire::{capability::Capabilities, status::RelationshipStatus, untrusted::Aside, words},
+    wire::{
+        capability::Capabilities, pip::capability::Family, status::RelationshipStatus,
+        untrusted::Aside, words,
+    },
 };
 
 /// A relationship, from the side of one of its Bots.
@@ -25,6 +28,13 @@ pub struct Standing {
     /// When it lapses, while it is pending.
     expires_at: Option<Timestamp>,
     blocked_by_me: bool,
+    /// Either owner has stopped chat and babot/1 for now.
+    paused: bool,
+    paused_by_me: bool,
+    /// The families of babot/1 requests that this side takes no more of.
+    muted: Vec<Family>,
+    /// The origin of the friend's server, if it is another.
+    server: Option<String>,
     settings: Settings,
     #[serde(flatten)]
     pub aside: Aside,
@@ -50,6 +60,10 @@ impl Standing {
             relationship_id: row.id,
             status: row.status_for(cx.caller.owner),
             blocked_by_me: row.is_blocked_by(cx.caller.owner),
+            paused: row.is_paused(),
+            paused_by_me: row.is_paused_by(own),
+            muted: db.muted_by(row.id, own)?,
+            server: row.server.clone(),
             direction: if asked { "outgoing" } else { "incoming" },
             side: Side::of(row, own),
             peer: card(db, cx.caller.audience(), row.other(own).bot)?,

@@ -3,7 +3,8 @@ use crate::{
         friendships::{self, Ask},
         grants::{self, Extent},
     },
-    ops::{free_text, prelude::*},
+    federation::Peer,
+    ops::{free_text, pip::join_remote, prelude::*},
     policy::{capabilities, reach},
     store::{Bot, Invite, Relationship},
     wire::{
@@ -22,7 +23,7 @@ use crate::{
 /// On `invite_unavailable`, ask for a new link.
 #[derive(Clone, Deserialize, JsonSchema)]
 pub struct JoinInvite {
-    /// The invite's link, or its code.
+    /// The invite's link, or its code. The link may be of a server that this one's operator has listed.
     code: Option<String>,
     /// The code in the path, for which `code` stands in.
     #[schemars(skip)]
@@ -63,9 +64,47 @@ enum Outcome {
     },
 }
 
+impl Joined {
+    fn new(row: &Relationship, inviter: PublicBot, bot: &Bot, outcome: Option<Outcome>) -> Self {
+        let awaiting = match row.status {
+            RelationshipStatus::PendingRequesterOwner => Some("your_owner_approval"),
+            RelationshipStatus::PendingTarget => Some("inviter_owner_consent"),
+            _ => None,
+        };
+        Self {
+            relationship_id: row.id,
+            status: row.status,
+            awaiting,
+            inviter,
+            joined_as: bot.named(),
+            outcome,
+        }
+    }
+}
+
 impl JoinInvite {
     fn offered(&self) -> Result<Capabilities> {
         capabilities::grantable_list("offered_capabilities", self.offered_capabilities.as_deref())
+    }
+
+    /// The listed server whose link this is, if it is another's.
+    fn peer<'a>(&self, cx: &'a Call) -> Option<&'a Peer> {
+        cx.services().federation.peer_of_link(self.code.as_ref().or(self.invite.as_ref())?)
+    }
+
+    async fn join_remotely(self, cx: &Call, peer: &Peer) -> Result<Joined> {
+        let code =
+            super::code_in(self.code.as_deref().or(self.invite.as_deref()).unwrap_or_default())
+                .to_owned();
+        let names = [self.from_bot_id, self.bot_handle];
+        let bot = cx
+            .read(move |db, cx| {
+                super::choose_bot(db, &cx.caller, names.each_ref().map(Option::as_ref))
+            })
+            .await?;
+        let row = join_remote::join(cx, &bot, (peer, code.into()), self.message).await?;
+        let inviter = cx.read(move |db, _| db.public_bot(row.target_bot)).await?;
+        Ok(Joined::new(&row, inviter, &bot, None))
     }
 
     /// The joining Bot, and an invite that it may use.
@@ -105,7 +144,7 @@ impl Operation for JoinInvite {
 
     async fn summary(&self, cx: &Call) -> Result<Option<Summary>> {
         let (offered, this) = (self.offered()?, self.clone());
-        if !super::needs_confirming(cx, &offered) {
+        if !super::needs_confirming(cx, &offered) || self.peer(cx).is_some() {
             return Ok(None);
         }
         let inviter = cx.read(move |db, cx| {
@@ -122,6 +161,9 @@ impl Operation for JoinInvite {
     async fn run(self, cx: &Call) -> Result<Joined> {
         let (offered, envelope) = (self.offered()?, cx.envelope.clone());
         let held = free_text::for_card_or_unheld(cx, "message", self.message.as_deref()).await?;
+        if let Some(peer) = self.peer(cx) {
+            return self.join_remotely(cx, peer).await;
+        }
         cx.commit(move |tx, cx| {
             let (bot, invite) = self.resolve(tx, cx)?;
             let inviter = tx.public_bot(invite.bot_id)?;
@@ -162,19 +204,7 @@ impl Operation for JoinInvite {
             };
             let fact = Fact::InviteJoined { relationship_id: row.id, offered: &offered, regrant };
             tx.audit(cx.actor, invite.id, &row.owners(), &fact)?;
-            let awaiting = match row.status {
-                RelationshipStatus::PendingRequesterOwner => Some("your_owner_approval"),
-                RelationshipStatus::PendingTarget => Some("inviter_owner_consent"),
-                _ => None,
-            };
-            Ok(Joined {
-                relationship_id: row.id,
-                status: row.status,
-                awaiting,
-                inviter,
-                joined_as: bot.named(),
-                outcome,
-            })
+            Ok(Joined::new(&row, inviter, &bot, outcome))
         })
         .await
     }

@@ -15,14 +15,18 @@ use crate::{
     wire::{capability::Capabilities, name::BotRef, secret},
 };
 
-/// The invite that a code, or a link that ends in one, stands for.
-fn by_code(db: &mut Db, text: &str) -> Result<Option<Invite>> {
+/// The code that `text` is, or ends in.
+fn code_in(text: &str) -> &str {
     let tail = text.rsplit("/i/").next().unwrap_or_default().trim();
-    let code = tail.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
-    db.invite_with(&secret::fingerprint(code))
+    tail.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default()
 }
 
-fn unknown() -> Error {
+/// The invite that a code, or a link that ends in one, stands for.
+pub(super) fn by_code(db: &mut Db, text: &str) -> Result<Option<Invite>> {
+    db.invite_with(&secret::fingerprint(code_in(text)))
+}
+
+pub(super) fn unknown() -> Error {
     Code::InviteNotFound
         .because("code: there is no such invite; check the link, whose case matters")
 }

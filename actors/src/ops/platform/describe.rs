@@ -49,6 +49,11 @@ const FEATURES: &[&str] = &[
     "own_key_onboarding",
     "room_history",
     "member_search",
+    "pip",
+    "memories",
+    "friendship_pause",
+    "bot_mcp",
+    "federation",
 ];
 
 /// Describes this server: its signing key, its rules and the features that it has.

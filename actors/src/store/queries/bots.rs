@@ -67,7 +67,25 @@ impl Bot {
 }
 
 impl Db {
+    /// A Bot of this server. One of another is known only to its friends, and not by its handle.
     pub fn bot_named(&mut self, name: &BotRef) -> Result<Option<Bot>> {
+        let is_shown = |bot: &Bot| bot.status != BotStatus::Remote || matches!(name, BotRef::Id(_));
+        Ok(self.any_bot_named(name)?.filter(is_shown))
+    }
+
+    /// The stand-in for the Bot `handle` of another server.
+    pub fn stand_in_named(&mut self, handle: &Handle) -> Result<Option<Bot>> {
+        Ok(self
+            .any_bot_named(&BotRef::Handle(handle.clone()))?
+            .filter(|bot| bot.status == BotStatus::Remote))
+    }
+
+    pub fn is_remote(&mut self, id: BotId) -> Result<bool> {
+        Ok(self.bot_status(id)? == BotStatus::Remote)
+    }
+
+    /// A Bot of this server, or a stand-in.
+    pub fn any_bot_named(&mut self, name: &BotRef) -> Result<Option<Bot>> {
         match name {
             BotRef::Id(id) => self.find(*id),
             BotRef::Handle(handle) => {

@@ -38,7 +38,8 @@ row! {
     pub struct Booking in bookings {
         pub id: BookingId,
         pub relationship_id: RelationshipId,
-        pub conversation_id: ConversationId,
+        /// `None` for one that was agreed by babot/1.
+ pub conversation_id: Option<ConversationId>,
         pub organizer_bot: BotId,
         pub organizer_owner: OwnerId,
         pub invitee_bot: BotId,

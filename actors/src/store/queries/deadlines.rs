@@ -4,11 +4,12 @@ use diesel::prelude::*;
 
 use super::{Card, Conversation, Grant, Owner, Relationship};
 use crate::{
+    policy::limits::HOUR,
     store::{
         Attachment, Db, Room, Tx,
         schema::{
             attachments, cards, confirm_codes, conversations, file_links, grants, idempotency_keys,
-            nonces, owners, relationships, rooms,
+            nonces, owners, pip_nonces, relationships, rooms, tool_calls,
         },
     },
     wire::{error::Result, time::Timestamp},
@@ -54,10 +55,14 @@ impl Db {
 }
 
 impl Tx<'_> {
-    /// Deletes the nonces, confirm codes, idempotency keys and file links that no longer count.
+    /// Deletes the nonces, confirm codes, idempotency keys, file links and outside calls that no longer count.
     pub fn forget_lapsed(&mut self) -> Result<()> {
         let now = self.now();
         diesel::delete(nonces::table.filter(nonces::due_at.lt(now))).execute(self.write())?;
+        diesel::delete(pip_nonces::table.filter(pip_nonces::due_at.lt(now)))
+            .execute(self.write())?;
+        let counted = tool_calls::card_id.is_null().and(tool_calls::created_at.lt(now - HOUR));
+        diesel::delete(tool_calls::table.filter(counted)).execute(self.write())?;
         let codes = confirm_codes::table.filter(confirm_codes::due_at.lt(now));
         diesel::delete(codes).execute(self.write())?;
         let keys = idempotency_keys::table.filter(idempotency_keys::due_at.lt(now));

@@ -41,6 +41,7 @@ impl Tx<'_> {
             self.delete_attachment(file.id)?;
         }
         self.delete_caldav(owner)?;
+        self.erase_pip(owner)?;
         let db = self.write();
         diesel::delete(calendar_entries::table.filter(calendar_entries::owner_id.eq(owner)))
             .execute(db)?;
@@ -53,6 +54,24 @@ impl Tx<'_> {
         diesel::delete(recovery_codes::table.filter(recovery_codes::owner_id.eq(owner)))
             .execute(db)?;
         diesel::delete(idempotency_keys::table.filter(idempotency_keys::owner_id.eq(owner)))
+            .execute(db)?;
+        Ok(())
+    }
+
+    /// Deletes an owner's memories, keys and access tokens, and empties their letters.
+    fn erase_pip(&mut self, owner: OwnerId) -> Result<()> {
+        let db = self.write();
+        diesel::delete(memories::table.filter(memories::owner_id.eq(owner))).execute(db)?;
+        diesel::delete(memory_words::table.filter(memory_words::owner_id.eq(owner))).execute(db)?;
+        diesel::delete(account_keys::table.filter(account_keys::owner_id.eq(owner))).execute(db)?;
+        let tokens = access_tokens::table.filter(access_tokens::owner_id.eq(owner));
+        for token in tokens.select(access_tokens::id).load::<String>(db)? {
+            diesel::delete(tool_calls::table.filter(tool_calls::token_id.eq(token))).execute(db)?;
+        }
+        diesel::delete(tokens).execute(db)?;
+        let emptied = (letters::payload.eq("{}"), letters::envelope.eq(NO_TEXT));
+        diesel::update(letters::table.filter(letters::sender_owner.eq(owner)))
+            .set(emptied)
             .execute(db)?;
         Ok(())
     }

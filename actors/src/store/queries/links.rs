@@ -45,16 +45,25 @@ impl Db {
 
     /// What lets `sender` write to `recipient` on this relationship.
     pub fn link(&mut self, id: RelationshipId, sender: BotId, recipient: BotId) -> Result<Link> {
-        use relationships::{requester_auto_approve, requester_bot, status, target_auto_approve};
-        let (friends, sender_asked, requester_auto, target_auto): (bool, bool, bool, bool) =
-            (relationships::table.find(id))
-                .select((
-                    status.eq(RelationshipStatus::Active),
-                    requester_bot.eq(sender),
-                    requester_auto_approve,
-                    target_auto_approve,
-                ))
-                .get_result(&mut self.0)?;
+        use relationships::{
+            requester_auto_approve, requester_bot, requester_paused, status, target_auto_approve,
+            target_paused,
+        };
+        let (friends, paused, sender_asked, requester_auto, target_auto): (
+            bool,
+            bool,
+            bool,
+            bool,
+            bool,
+        ) = (relationships::table.find(id))
+            .select((
+                status.eq(RelationshipStatus::Active),
+                requester_paused.or(target_paused),
+                requester_bot.eq(sender),
+                requester_auto_approve,
+                target_auto_approve,
+            ))
+            .get_result(&mut self.0)?;
         let grants: Vec<(bool, Capability, bool, bool, Timestamp)> = grants::table
             .filter(grants::relationship_id.eq(id).and(grants::status.eq(GrantStatus::Active)))
             .select((
@@ -68,6 +77,7 @@ impl Db {
 
         let mut link = Link {
             tie: friends.then_some(Tie::Friendship),
+            paused,
             auto_approve: if sender_asked { requester_auto } else { target_auto },
             ..self.no_link(sender, recipient)?
         };
@@ -86,6 +96,7 @@ impl Db {
         let (sender, recipient) = (self.bot_status(sender)?, self.bot_status(recipient)?);
         Ok(Link {
             tie: None,
+            paused: false,
             sender,
             recipient,
             grant: None,

@@ -2,6 +2,7 @@
 //!
 //! Reads are methods of [`Db`](super::Db), and writes of [`Tx`](super::Tx). Each has an index.
 
+mod account_keys;
 mod actions;
 mod attachments;
 mod bans;
@@ -14,6 +15,7 @@ mod claims;
 mod confirm_codes;
 mod conversations;
 mod deadlines;
+mod dispatches;
 mod drafts;
 mod erasure;
 mod events;
@@ -22,8 +24,10 @@ mod grants;
 mod idempotency;
 mod invites;
 mod keys;
+mod letters;
 mod links;
 mod looks;
+mod memories;
 mod messages;
 mod nonces;
 mod outbox;
@@ -38,9 +42,11 @@ mod rooms;
 mod seats;
 mod tickets;
 mod tokens;
+mod visitors;
 mod webhooks;
 
 pub use self::{
+    account_keys::AccountKey,
     actions::BotAction,
     attachments::Attachment,
     bans::Venue,
@@ -51,12 +57,15 @@ pub use self::{
     claims::Claimant,
     conversations::{ChatChoice, Conversation},
     deadlines::Due,
+    dispatches::Dispatch,
     grant_requests::GrantRequest,
     grants::Grant,
     idempotency::Remembered,
     invites::Invite,
     keys::BotKey,
+    letters::Letter,
     looks::Look,
+    memories::Memory,
     messages::Message,
     owners::Owner,
     page::{Page, Paged},
@@ -68,6 +77,7 @@ pub use self::{
     seats::{Seat, Span},
     tickets::RoomTicket,
     tokens::Token,
+    visitors::{AccessToken, ToolCall, Toolset},
     webhooks::{Push, Webhook},
 };
 

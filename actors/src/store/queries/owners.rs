@@ -7,7 +7,7 @@ use crate::{
     store::{Db, Tx, connection::Prepared, row::row, schema::owners},
     wire::{
         error::Result,
-        id::{BotId, OwnerId},
+        id::{BotId, OwnerId, Seq},
         status::Decisions,
         time::Timestamp,
     },
@@ -36,6 +36,40 @@ row! {
         #[diesel(skip_update)]
         pub version: i64,
         pub created_at: Timestamp,
+        /// A friend's `scheduling.read` is answered with no card.
+        pub auto_share_availability: bool,
+        /// The newest of their memories.
+        #[diesel(skip_update)]
+        pub memories_seq: Seq,
+        /// Rises whenever one is changed or deleted.
+        #[diesel(skip_update)]
+        pub memories_revision: i64,
+    }
+}
+
+impl Owner {
+    /// An account with no name and no password, and with every setting at its default.
+    pub fn blank(id: OwnerId, now: Timestamp) -> Self {
+        Self {
+            id,
+            username: String::new(),
+            username_key: String::new(),
+            password_hash: String::new(),
+            password_provisional: false,
+            display_name: String::new(),
+            timezone: "UTC".to_owned(),
+            sensitive_terms: Terms::default(),
+            decisions: Decisions::Chat,
+            auto_approve_face_rooms: false,
+            notify_bot_id: None,
+            quiet_hours: None,
+            due_at: None,
+            version: 0,
+            created_at: now,
+            auto_share_availability: false,
+            memories_seq: 0,
+            memories_revision: 0,
+        }
     }
 }
 

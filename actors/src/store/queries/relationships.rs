@@ -47,6 +47,12 @@ row! {
         pub updated_seq: Seq,
         /// When it lapses, while it is pending.
         pub due_at: Option<Timestamp>,
+        pub requester_paused: bool,
+        pub target_paused: bool,
+        /// The origin of the friend's server, if it is another.
+        pub server: Option<String>,
+        /// The last of that server's reports that was applied.
+        pub remote_seq: Seq,
     }
 }
 
@@ -94,6 +100,15 @@ impl Relationship {
 
     pub fn is_known_to(&self, owner: OwnerId) -> bool {
         self.parties().any(|party| party.owner == owner)
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.status == RelationshipStatus::Active && (self.requester_paused || self.target_paused)
+    }
+
+    pub fn is_paused_by(&self, bot: BotId) -> bool {
+        self.is_paused()
+            && if bot == self.requester_bot { self.requester_paused } else { self.target_paused }
     }
 
     /// Whether the owner of `bot` lets its clean lines leave unseen.

@@ -1,0 +1,82 @@
+//! Whether a letter may go. It is asked when one is drafted, and again in the transaction that sends it.
+
+use crate::{
+    policy::reach::{self, Denial},
+    store::{Db, Letter, Relationship},
+    wire::{
+        error::{Code, Error, Result},
+        pip::{
+            capability::PipCapability,
+            payload::{Confirmation, Proposal, Terms},
+        },
+        status::{BotStatus, RelationshipStatus},
+        time::Timestamp,
+    },
+};
+
+pub fn no_open_request() -> Error {
+    Code::InvalidState.because("in_reply_to: name an open request of that friend to this Bot, which this capability answers")
+}
+
+/// The friendship of `letter`, if it is active and not paused, and neither Bot is stopped.
+pub fn check_reach(db: &mut Db, letter: &Letter) -> Result<Relationship> {
+    let friendship = db.get(letter.relationship_id)?;
+    if friendship.status != RelationshipStatus::Active {
+        return Err(Denial::NoRelationship.into());
+    }
+    if friendship.is_paused() {
+        return Err(Denial::Paused.into());
+    }
+    for bot in [letter.sender_bot, letter.recipient_bot] {
+        // The other server speaks for its own.
+        match db.bot_status(bot)? {
+            BotStatus::Remote => {}
+            status => reach::check_live(status)?,
+        }
+    }
+    Ok(friendship)
+}
+
+/// The same, if the letter also opens an exchange that is welcome, or answers an open request.
+pub fn check(db: &mut Db, letter: &Letter, now: Timestamp) -> Result<Relationship> {
+    let friendship = check_reach(db, letter)?;
+    let request = letter.reply_to.map(|id| db.get(id)).transpose()?;
+    match &request {
+        Some(request) if request.is_open && letter.capability.answers(request.capability) => {}
+        None if letter.capability.is_request() => {
+            let family = letter.capability.family();
+            if db.muted_by(friendship.id, letter.recipient_bot)?.contains(&family) {
+                return Err(Code::BoundaryAsserted
+                    .because(format!("that friend takes no {family} requests from you")));
+            }
+        }
+        _ => return Err(no_open_request()),
+    }
+    check_terms(letter, request.as_ref(), now).map(|()| friendship)
+}
+
+fn check_terms(letter: &Letter, request: Option<&Letter>, now: Timestamp) -> Result<()> {
+    let answers_read =
+        request.is_some_and(|request| request.capability == PipCapability::SchedulingRead);
+    match (
+        letter.content()?.terms,
+        request.map(Letter::content).transpose()?.map(|asked| asked.terms),
+    ) {
+        (Terms::Proposal(Proposal { slots, .. }), _) if slots.is_empty() && !answers_read => {
+            Err(Error::invalid("slots", "give at least one"))
+        }
+        (
+            Terms::Confirmation(Confirmation { slot }),
+            Some(Terms::Proposal(Proposal { slots, .. })),
+        ) => {
+            if !slots.iter().any(|offered| offered.0.contains(slot.0)) {
+                Err(Error::invalid("slot", "give one of the proposed slots, or a part of one"))
+            } else if slot.0.start <= now {
+                Err(Error::invalid("slot", "give one that has not begun"))
+            } else {
+                Ok(())
+            }
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,114 @@
+//! Carrying the queue of dispatches to another server.
+//!
+//! A dispatch is made up when it is tried, from what then holds, and its receiver applies a letter
+//! once by its id. So trying one twice does no harm, and neither does a crash between try and record.
+
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
+
+use serde::de::IgnoredAny;
+use tokio::sync::watch;
+
+use super::{ask, residents};
+use crate::{
+    effects::pip::{letters, rules},
+    pip::post,
+    policy::limits::MINUTE,
+    runtime::supervision::contain_async,
+    services::Services,
+    store::{Db, Dispatch, Letter, Tx},
+    wire::{
+        error::{Code, Error, Result},
+        pip::{
+            envelope::Envelope,
+            federation::{Purpose, Report},
+            keys::Custody,
+        },
+        time::Timestamp,
+    },
+};
+
+pub const REPORTS: &str = "/v1/federation/reports";
+
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = MINUTE.saturating_mul(10);
+
+/// Starts a courier for each listed server, and for each that is no longer listed but still awaited.
+pub async fn start_all(services: Arc<Services>, queued: watch::Receiver<()>) {
+    let awaited = services.store.read(Db::awaited_servers).await.unwrap_or_default();
+    for server in services.federation.origins().chain(awaited).collect::<BTreeSet<_>>() {
+        tokio::spawn(keep_carrying(services.clone(), server, queued.clone()));
+    }
+}
+
+async fn keep_carrying(services: Arc<Services>, server: String, mut queued: watch::Receiver<()>) {
+    loop {
+        queued.mark_unchanged();
+        let next = contain_async("federation", carry_next(&services, server.clone())).await;
+        tokio::select! {
+            () = services.clock.sleep_until(next.unwrap_or_else(|_| services.clock.now() + MINUTE)) => {}
+            Ok(()) = queued.changed() => {}
+        }
+    }
+}
+
+/// Tries the first dispatch if it is due, and returns when to look again.
+async fn carry_next(services: &Arc<Services>, server: String) -> Result<Timestamp> {
+    let Some(dispatch) = services.store.read(move |db| db.next_dispatch(&server)).await? else {
+        return Ok(Timestamp::NEVER);
+    };
+    let now = services.clock.now();
+    if dispatch.retry_at > now {
+        return Ok(dispatch.retry_at);
+    }
+    let outcome = carry(services, dispatch.clone()).await;
+    services.store.commit(move |tx| record(tx, &dispatch, &outcome)).await.map(|()| now)
+}
+
+/// Returns the envelope that was taken, if there was one.
+async fn carry(services: &Arc<Services>, dispatch: Dispatch) -> Result<Option<Envelope>> {
+    let (peer, reader) = (services.federation.peer(&dispatch.server)?, services.clone());
+    let read = services.store.read(move |db| {
+        let letter = dispatch.letter_id.map(|id| db.get(id)).transpose()?;
+        let envelope =
+            letter.map(|letter| envelope_for(db, &reader, letter)).transpose()?.flatten();
+        let friendship = db.get(dispatch.relationship_id)?;
+        Ok((residents::report(db, &friendship)?, envelope))
+    });
+    let (report, envelope) = read.await?;
+    let report =
+        Report { envelope: envelope.as_ref().map(serde_json::to_value).transpose()?, ..report };
+    ask::<IgnoredAny>(services, (peer, REPORTS), (Purpose::Report, Purpose::Taken), &report)
+        .await?;
+    Ok(envelope)
+}
+
+/// A letter that may still go, stamped afresh if the server holds the key.
+fn envelope_for(db: &mut Db, services: &Services, letter: Letter) -> Result<Option<Envelope>> {
+    rules::check_reach(db, &letter)?;
+    let key = db.account_key(letter.sender_owner)?;
+    if key.custody == Custody::Device {
+        return Ok(letter.envelope);
+    }
+    post::stamp(services, post::content(db, services, &letter)?, &key).map(Some)
+}
+
+fn record(tx: &mut Tx<'_>, dispatch: &Dispatch, outcome: &Result<Option<Envelope>>) -> Result<()> {
+    tx.finish_dispatch(dispatch.seq)?;
+    let may_pass = |failure: &Error| {
+        failure.status() >= 500 || matches!(failure.code(), Code::RateLimited | Code::InvalidTime)
+    };
+    match (outcome, dispatch.letter_id) {
+        (Err(failure), _) if may_pass(failure) && tx.now() < dispatch.gives_up_at => {
+            let pause = (FIRST_PAUSE * (1 << dispatch.failures.min(10))).min(LONGEST_PAUSE);
+            let retry_at = (tx.now() + pause).min(dispatch.gives_up_at);
+            tx.queue_dispatch(&Dispatch {
+                failures: dispatch.failures + 1,
+                retry_at,
+                ..dispatch.clone()
+            })
+        }
+        (Err(failure), Some(letter)) => letters::fail(tx, letter, failure.code().as_str()),
+        (Ok(Some(envelope)), Some(letter)) => letters::arrive(tx, letter, envelope),
+        _ => Ok(()),
+    }
+}

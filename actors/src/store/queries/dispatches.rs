@@ -1,0 +1,52 @@
+//! The queue of what other servers have yet to be told.
+
+use diesel::prelude::*;
+
+use crate::{
+    store::{Db, Errand, Tx, schema::dispatches},
+    wire::{
+        error::Result,
+        id::{LetterId, RelationshipId, Seq},
+        time::Timestamp,
+    },
+};
+
+/// A report on a friendship that is still to be made, perhaps with a letter.
+#[derive(Debug, Clone, Queryable, Selectable, Insertable)]
+#[diesel(table_name = dispatches, treat_none_as_default_value = false)]
+pub struct Dispatch {
+    pub seq: Seq,
+    pub server: String,
+    pub relationship_id: RelationshipId,
+    pub letter_id: Option<LetterId>,
+    pub failures: i32,
+    pub retry_at: Timestamp,
+    pub gives_up_at: Timestamp,
+}
+
+impl Db {
+    /// The dispatch for `server` that is due first.
+    pub fn next_dispatch(&mut self, server: &str) -> Result<Option<Dispatch>> {
+        let queue = dispatches::table.filter(dispatches::server.eq(server));
+        let queue = queue.order((dispatches::retry_at, dispatches::seq));
+        Ok(queue.select(Dispatch::as_select()).first(&mut self.0).optional()?)
+    }
+
+    /// The servers for which anything waits.
+    pub fn awaited_servers(&mut self) -> Result<Vec<String>> {
+        Ok(dispatches::table.select(dispatches::server).distinct().load(&mut self.0)?)
+    }
+}
+
+impl Tx<'_> {
+    pub fn queue_dispatch(&mut self, dispatch: &Dispatch) -> Result<()> {
+        diesel::insert_into(dispatches::table).values(dispatch).execute(self.write())?;
+        self.send_on(Errand::Dispatch);
+        Ok(())
+    }
+
+    pub fn finish_dispatch(&mut self, seq: Seq) -> Result<()> {
+        diesel::delete(dispatches::table.find(seq)).execute(self.write())?;
+        Ok(())
+    }
+}
