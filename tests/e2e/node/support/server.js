@@ -10,7 +10,10 @@ import { createInterface } from "node:readline";
 
 const LIFETIME_MS = 120_000;
 
-/** Starts a server that lasts as long as the test `t`. A restart changes its `url`. */
+/**
+ * Starts a server that lasts as long as the test `t`. Each start reads the variables in its `env`,
+ * and changes its `url` unless they name a `PORT`.
+ */
 export async function startServer(t, options = []) {
   const binary = process.env.BOTSOCIAL_BIN;
   assert.ok(binary, "BOTSOCIAL_BIN must name the server");
@@ -21,7 +24,7 @@ export async function startServer(t, options = []) {
     // The bare environment and folder keep a developer's own settings and database out of reach.
     child = spawn(binary, ["serve", ...options], {
       cwd: folder,
-      env: { HOST: "127.0.0.1", PORT: "0", DATA_DIR: join(folder, "data") },
+      env: { HOST: "127.0.0.1", PORT: "0", DATA_DIR: join(folder, "data"), ...server.env },
       stdio: ["ignore", "pipe", "inherit"],
       timeout: LIFETIME_MS,
       killSignal: "SIGKILL",
@@ -36,6 +39,9 @@ export async function startServer(t, options = []) {
   }
 
   const server = {
+    env: {},
+    start,
+    stop,
     async restart(signal) {
       await stop(signal);
       await start();
