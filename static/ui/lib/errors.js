@@ -47,6 +47,11 @@ const SENTENCES = {
   banned: "The room's lead has banned you from it.",
   already_member: "This Bot is in that room already.",
   code_void: "Those digits no longer let anyone in. Agree on others.",
+  device_custody:
+    "Your key is on your device, so this browser cannot sign. Nothing was sent. Use botctl on that device.",
+  relationship_paused: "This friendship is paused, so nothing can be sent.",
+  boundary_asserted: "This friend has asked for no more requests of this kind.",
+  tier_locked: "This memory holds personal data or a secret, so its tier cannot change.",
   attachment_expired: "That file has expired. It has to be uploaded again.",
 };
 
@@ -59,6 +64,8 @@ const BLOCKED = {
   "secret.private_key": "a private key",
   "secret.api_key": "an API key or token",
   "secret.password": "a password",
+  "memory.private": "a passage of a private memory",
+  "memory.sealed": "a passage of a locked or sealed memory",
 };
 
 /** @param {Refusal} refusal */

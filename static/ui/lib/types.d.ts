@@ -1,5 +1,7 @@
 // The parts of the server's answers that more than one view reads. /openapi.json has them whole.
 
+import type { OwnLetter, PeerLetter, Saying } from "../views/exchanges/types.js";
+
 export interface Look {
   avatar?: string | null;
   avatar_kind?: "preset" | "emoji" | "image" | null;
@@ -44,6 +46,7 @@ export interface Account {
   sensitive_terms: string[];
   decisions: "chat" | "console";
   auto_approve_face_rooms: boolean;
+  auto_share_availability: boolean;
   notify_bot_id: string | null;
   quiet_start: string | null;
   quiet_end: string | null;
@@ -244,4 +247,34 @@ export interface GrantCard extends CardBase {
   };
 }
 
-export type Card = MessageCard | RoomCard | ActionCard | FriendCard | InviteCard | GrantCard;
+interface Ends {
+  exchange_id: string;
+  from: PublicBot;
+  to: PublicBot;
+}
+
+export interface OutboundCard extends CardBase {
+  kind: "pip_outbound";
+  pip: OwnLetter & Ends;
+}
+
+export interface ReviewCard extends CardBase {
+  kind: "pip_review";
+  pip: PeerLetter & Ends & { draft?: Saying; books_on_approval?: boolean };
+}
+
+export interface ToolCallCard extends CardBase {
+  kind: "tool_call";
+  tool_call: { tool: string; label: string; untrusted_content: Partial<Record<string, string>> };
+}
+
+export type Card =
+  | OutboundCard
+  | ReviewCard
+  | ToolCallCard
+  | MessageCard
+  | RoomCard
+  | ActionCard
+  | FriendCard
+  | InviteCard
+  | GrantCard;

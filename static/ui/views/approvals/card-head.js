@@ -39,7 +39,7 @@ export function Byline({ card, kind, waits }) {
     ? `Asked of ${own}`
     : kind.typed
       ? `Typed by you as ${own}`
-      : `Drafted by ${own}`;
+      : `${kind.byline ?? "Drafted by"} ${own}`;
   return html`
     <p class="row between hint">
       <span>${author}</span>

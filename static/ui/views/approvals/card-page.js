@@ -15,7 +15,7 @@ import { stepOnKey } from "./focus.js";
 /** @param {Card} card */
 const show = (card) => html`
   <${ApprovalCard} card=${card} />
-  ${card.decision === "approved_with_edits" && html`<p class="hint">This is the draft, from before your edits.</p>`}
+  ${card.decision === "approved_with_edits" && !("pip" in card) && html`<p class="hint">This is the draft, from before your edits.</p>`}
 `;
 
 /** @param {import("../../lib/router.js").ViewProps} props */

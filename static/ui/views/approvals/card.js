@@ -40,7 +40,7 @@ export function ApprovalCard({ card, inline, gone, selection, onSeen, onDecided,
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   const foot = useRef(/** @type {HTMLElement | null} */ (null));
   const desk = useStore(deskOf(card));
-  const kind = kindOf(card);
+  const kind = kindOf(card, desk.choice);
   const findings = findingsOf(card, kind.line);
   const waits = card.status === "pending" && (!gone || Boolean(desk.busy));
   const paused = waits && isPaused(card);
@@ -59,7 +59,7 @@ export function ApprovalCard({ card, inline, gone, selection, onSeen, onDecided,
 
   /** @param {boolean} approve */
   async function answer(approve) {
-    if (approve && paused) return;
+    if ((approve && paused) || kind.labels?.[approve ? "approve" : "reject"] === null) return;
     const done = await decide(card, approve);
     if (!done) return;
     toast(done);
@@ -118,6 +118,8 @@ export function ApprovalCard({ card, inline, gone, selection, onSeen, onDecided,
       ${!(inline && kind.line) && html`<${CardHead} kind=${kind} selection=${selectable} />`}
       ${!inline && html`<${Context} card=${card} />`}
       <${Byline} card=${card} kind=${kind} waits=${waits} />
+      ${kind.quote}
+      ${kind.chooser?.inputs((choice) => update(card, { choice, error: undefined }))}
       ${
         desk.fields
           ? html`<div class="approval-editor stack">${kind.editor?.inputs(desk.fields, edit)}</div>`
@@ -139,10 +141,10 @@ export function ApprovalCard({ card, inline, gone, selection, onSeen, onDecided,
         />
       `
       }
-      <div class="approval-foot row" ref=${foot}>
+      <div class="approval-foot row ${kind.labels ? "worded" : ""}" ref=${foot}>
         ${
           waits
-            ? html`<${Controls} ...${{ acts, desk, paused, held }} editable=${Boolean(kind.editor)} edited=${isEdited(card)} />`
+            ? html`<${Controls} ...${{ acts, desk, paused, held }} labels=${kind.labels} editable=${Boolean(kind.editor)} edited=${isEdited(card)} />`
             : html`<${Settled} card=${card} onDismiss=${onDismiss} />`
         }
       </div>

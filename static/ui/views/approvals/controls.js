@@ -17,24 +17,31 @@ const hint = (key) => html`<kbd aria-hidden="true">${key}</kbd>`;
  * @param {object} props
  * @param {Acts} props.acts
  * @param {import("./desk.js").Desk} props.desk
+ * @param {import("./kinds/index.js").Labels} [props.labels]
  * @param {boolean} props.editable
  * @param {boolean} props.edited
  * @param {boolean} props.paused
  * @param {boolean} props.held deciding would do nothing just now
  */
-export const Controls = ({ acts, desk, editable, edited, paused, held }) => html`
-  <${Button} kind="primary" icon="check" aria-keyshortcuts="A" busy=${held} disabled=${paused} onClick=${acts.approve}>
-    ${edited ? "Approve edited" : "Approve"}${hint("A")}
-  <//>
+export function Controls({ acts, desk, labels = {}, editable, edited, paused, held }) {
+  const {
+    approve = edited ? "Approve edited" : "Approve",
+    reject = "Reject",
+    edit = "Edit",
+    note = "Note",
+  } = labels;
+  return html`
+    ${approve && html`<${Button} kind="primary" icon="check" aria-keyshortcuts="A" busy=${held} disabled=${paused} onClick=${acts.approve}>${approve}${hint("A")}<//>`}
   ${
     editable &&
     (desk.fields
       ? html`<${Button} onClick=${acts.discard}>Discard edit<//>`
-      : html`<${Button} aria-keyshortcuts="E" onClick=${acts.edit}>Edit${hint("E")}<//>`)
+      : html`<${Button} aria-keyshortcuts="E" onClick=${acts.edit}>${edit}${hint("E")}<//>`)
   }
-  <${Button} aria-keyshortcuts="R" busy=${held} onClick=${acts.reject}>Reject${hint("R")}<//>
-  <${Button} kind="quiet" small aria-keyshortcuts="N" onClick=${acts.note}>Note${hint("N")}<//>
+  ${reject && html`<${Button} aria-keyshortcuts="R" busy=${held} onClick=${acts.reject}>${reject}${hint("R")}<//>`}
+  <${Button} kind="quiet" small aria-keyshortcuts="N" onClick=${acts.note}>${note}${hint("N")}<//>
 `;
+}
 
 /** @param {{ card: Card, onDismiss?: () => void }} props `card` may be a copy from while it waited */
 export function Settled({ card, onDismiss }) {

@@ -13,6 +13,7 @@ import { kindOf } from "./kinds/index.js";
 /**
  * @typedef {object} Desk
  * @property {import("./kinds/index.js").Fields} [fields] while the editor is open
+ * @property {import("./kinds/index.js").Fields} [choice] once the chooser has been used
  * @property {string} [note] while the note is open
  * @property {boolean} [busy]
  * @property {string} [done] what was done, once the owner has decided
@@ -29,9 +30,9 @@ export const update = (card, changes) => deskOf(card).set({ ...deskOf(card).get(
 
 /** @param {Card} card */
 export function isEdited(card) {
-  const { fields = {} } = deskOf(card).get();
+  const { fields = {}, choice } = deskOf(card).get();
   return Object.entries(fields).some(
-    ([name, value]) => value !== kindOf(card).editor?.drafted[name],
+    ([name, value]) => value !== kindOf(card, choice).editor?.drafted[name],
   );
 }
 
@@ -58,11 +59,13 @@ const FAILURES = {
 
 /** @param {Card} card @param {boolean} approve */
 function decision(card, approve) {
-  const { fields, note } = deskOf(card).get();
+  const { fields, choice, note } = deskOf(card).get();
   const note_to_bot = note?.trim() || undefined;
   if (!approve) return { decision: "rejected", note_to_bot };
-  if (!fields || !isEdited(card)) return { decision: "approved", note_to_bot };
-  return { decision: "approved_with_edits", note_to_bot, ...kindOf(card).editor?.request(fields) };
+  const { chooser, editor } = kindOf(card, choice);
+  const approval = { decision: "approved", note_to_bot, ...chooser?.request() };
+  if (!fields || !isEdited(card)) return approval;
+  return { ...approval, decision: "approved_with_edits", ...editor?.request(fields) };
 }
 
 /**
@@ -82,7 +85,8 @@ export async function decide(card, approve) {
       decision(card, approve),
     );
     if (status === "failed") throw new Error(FAILURES[reason] ?? "That could not be done.");
-    const done = approve ? kindOf(card).approved : "Rejected";
+    const { approved, rejected = "Rejected" } = kindOf(card);
+    const done = approve ? approved : status === "closed" ? "Closed. Nothing was sent" : rejected;
     deskOf(card).set({ done });
     return done;
   } catch (thrown) {

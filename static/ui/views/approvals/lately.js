@@ -28,6 +28,7 @@ export function Missed() {
   const cancelled = useData(url`/v1/approvals?status=cancelled&limit=${FEW}`);
   const cards = [expired, cancelled]
     .flatMap(({ data }) => data?.approvals ?? [])
+    .filter((card) => card.decision !== "superseded")
     .filter((card) => Date.now() - Date.parse(card.decided_at ?? card.expires_at) < WEEK_MS);
   if (cards.length === 0) return null;
   return html`

@@ -1,5 +1,7 @@
 // How a settled card ended, in words.
 
+import { kindOf } from "./kinds/index.js";
+
 /** @import { Card } from "../../lib/types.js" */
 
 /** @type {Record<string, string>} */
@@ -17,6 +19,7 @@ const CANCELLED_BECAUSE = {
   invite_unavailable: "the invite ran out",
   room_left: "your Bot left the room",
   room_closed: "the room closed",
+  superseded: "a newer card or answer took its place",
 };
 
 const VIA = {
@@ -36,6 +39,7 @@ export function outcomeOf(card) {
     case "pending":
       return { text: "Waiting for you", tone: "accent" };
     case "approved": {
+      if (kindOf(card).acknowledges) return { text: `Acknowledged${via}`, tone: "ok" };
       const edited = card.decision === "approved_with_edits" ? " with edits" : "";
       return { text: `Approved${edited}${via}`, tone: "ok" };
     }
@@ -44,7 +48,8 @@ export function outcomeOf(card) {
     case "expired":
       return { text: "Expired with no answer", tone: "warn" };
     case "cancelled": {
-      const because = CANCELLED_BECAUSE[card.decision ?? ""];
+      const isTokens = card.kind === "tool_call" && card.decision === "revoked";
+      const because = isTokens ? "its token was revoked" : CANCELLED_BECAUSE[card.decision ?? ""];
       return { text: because ? `Cancelled: ${because}` : "Cancelled", tone: "warn" };
     }
   }
