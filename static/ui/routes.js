@@ -12,6 +12,7 @@ export const routes = [
   { path: "/bots", tab: "/bots", load: () => import("./views/bots/index.js") },
   { path: "/bots/:id", tab: "/bots", load: () => import("./views/bots/bot.js") },
   { path: "/calendar", tab: "/calendar", load: () => import("./views/calendar/index.js") },
+  { path: "/memories", tab: "/memories", load: () => import("./views/memories/index.js") },
   { path: "/audit", tab: "/audit", load: () => import("./views/audit/index.js") },
   { path: "/account", tab: "/account", load: () => import("./views/account/index.js") },
   { path: "/friends", tab: "/friends", load: () => import("./views/friends/index.js") },

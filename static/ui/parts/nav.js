@@ -23,6 +23,7 @@ export const OTHER_PLACES = [
   { path: "/invites", label: "Invites", icon: "invites" },
   { path: "/bots", label: "Bots", icon: "bots" },
   { path: "/calendar", label: "Calendar", icon: "calendar" },
+  { path: "/memories", label: "Memories", icon: "memories" },
   { path: "/audit", label: "Audit", icon: "audit" },
   { path: "/account", label: "Account", icon: "account" },
 ];
