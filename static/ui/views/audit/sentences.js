@@ -5,13 +5,25 @@ import { approvals } from "./families/approvals.js";
 import { bots } from "./families/bots.js";
 import { calendar } from "./families/calendar.js";
 import { chats } from "./families/chats.js";
+import { exchanges } from "./families/exchanges.js";
 import { friends } from "./families/friends.js";
+import { memories } from "./families/memories.js";
 import { rooms } from "./families/rooms.js";
 import { plain } from "./families/words.js";
 
 /** @import { AuditRecord, Names } from "./types.js" */
 
-export const FAMILIES = [approvals, chats, friends, rooms, calendar, bots, account];
+export const FAMILIES = [
+  approvals,
+  chats,
+  friends,
+  exchanges,
+  rooms,
+  calendar,
+  memories,
+  bots,
+  account,
+];
 
 /** @param {string} action */
 export const familyOf = (action) => FAMILIES.find(({ sentences }) => action in sentences);

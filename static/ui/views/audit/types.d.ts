@@ -6,11 +6,18 @@ export interface Data {
   banned: boolean;
   bot: string;
   bots: string[];
+  body_changed: boolean;
+  bot_id: string;
   capability?: string;
+  chain_broken: boolean;
+  code: string;
   conversation_id?: string;
+  custody: string;
   decided_via: string;
   decision: string;
   edited: boolean;
+  epoch: number;
+  family: string;
   fields: string[];
   from: string;
   granted_bot?: string;
@@ -29,7 +36,9 @@ export interface Data {
   room_id?: string | null;
   server: string;
   status: string;
+  tier: string;
   to: string;
+  tool: string;
   typed_by_owner?: boolean;
   url: string;
 }

@@ -18,7 +18,7 @@ import {
 
 /** Every action that the server can record. */
 async function actions() {
-  const sources = ["fact", "room_fact", "service_fact"].map((name) =>
+  const sources = ["fact", "room_fact", "service_fact", "pip/fact"].map((name) =>
     readFile(new URL(`../../../../actors/src/wire/${name}.rs`, import.meta.url), "utf8"),
   );
   const renames = (await Promise.all(sources)).join().matchAll(/rename = "(\w+\.[\w.]+)"/g);
@@ -52,7 +52,7 @@ test("the log reads as sentences, and is filtered, paged and downloaded", async 
   await inspectBoth(page, "audit", { fullPage: true });
 
   const all = await actions();
-  assert.ok(all.length > 80);
+  assert.ok(all.length > 97);
   const unspoken = await page.evaluate(async (wanted) => {
     const { familyOf } = await import("/static/ui/views/audit/sentences.js");
     return wanted.filter((action) => !familyOf(action));

@@ -10,6 +10,7 @@ const SETTINGS = {
   quiet_end: "the quiet hours",
   sensitive_terms: "the sensitive terms",
   auto_approve_face_rooms: "auto-approve in rooms",
+  auto_share_availability: "auto-share of free times",
   decisions: "where you decide",
 };
 

@@ -8,6 +8,9 @@ const CARDS = {
   relationship_request: "a friend request",
   invite: "an invite",
   grant_request: "a request for a permission",
+  pip_outbound: "a request or answer to a friend",
+  pip_review: "a friend's request or answer",
+  tool_call: "an outside call",
 };
 
 /** @type {Record<string, string>} */

@@ -1,9 +1,17 @@
+import { TOOLS } from "../../bots/tool-names.js";
+
 import { atHandle } from "../../../lib/words.js";
 
 /** @type {import("../types.js").Family} */
 export const bots = {
   name: "Bots",
   sentences: {
+    "access_token.created": ({ label, bot_id }, { who, bot }) =>
+      `${who} made the access token “${label}” for ${bot(bot_id)}`,
+    "access_token.revoked": (_, { who }) => `${who} revoked an access token`,
+    "bot.tools_set": (_, { who, it }) => `${who} set the tools that ${it} offers`,
+    "bot.tool_called": ({ tool, bot_id, status }, { who, bot }) =>
+      `${who} ${status === "done" ? "used" : "asked to use"} “${TOOLS[tool].name}” of ${bot(bot_id)}`,
     "bot.registered": ({ handle }, { who }) => `${who} registered ${atHandle(handle)}`,
     "bot.custody_enabled": (_, { who, it }) => `${who} had the server keep a key for ${it}`,
     "bot.custody_disabled": (_, { who, it }) => `${who} had the server erase its key for ${it}`,

@@ -18,6 +18,10 @@ export const friends = {
     "relationship.declined": (_, { who }) => `${who} declined a friend request`,
     "relationship.expired": () => "A friend request lapsed",
     "relationship.revoked": (_, { who }) => `${who} ended a friendship or request`,
+    "relationship.paused": (_, { who }) => `${who} paused a friendship`,
+    "relationship.resumed": (_, { who }) => `${who} resumed a friendship`,
+    "relationship.joined_remotely": ({ server }, { who }) =>
+      `${who} joined an invite between this server and ${server}`,
     "relationship.blocked": (_, { who }) => `${who} blocked someone`,
     "relationship.unblocked": (_, { who }) => `${who} lifted a block`,
     "relationship.settings_updated": ({ auto_approve_chat }, { who }) =>
