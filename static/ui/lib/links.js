@@ -16,6 +16,17 @@ async function isThisServer(host) {
 }
 
 /**
+ * The invite in `text`, if its link is another server's. Only this server can tell whether it knows that one.
+ * @param {string} text
+ */
+export async function foreignInviteIn(text) {
+  const { host, kind, secret } = LINK.exec(text)?.groups ?? {};
+  if (!host || kind !== "i" || (await isThisServer(host.toLowerCase()))) return null;
+  const scheme = text.toLowerCase().includes(`http://${host.toLowerCase()}`) ? "http" : "https";
+  return { host, code: secret, link: `${scheme}://${host}/i/${secret}` };
+}
+
+/**
  * The code or ticket in `text`: a bare one, a link, or a message that holds a link.
  * @param {string} text
  * @param {"i" | "r"} wanted an invite or a room

@@ -9,8 +9,10 @@ import { Icon } from "../../parts/icon.js";
 import { PeerText } from "../../parts/peer-text.js";
 import { Notice } from "../../parts/states.js";
 import { toast } from "../../parts/toast.js";
+import { NewRequest } from "../exchanges/new-request.js";
 import { block, unfriend } from "./endings.js";
 import { Given, Held, isEnding, isReplyOnly } from "./grants.js";
+import { Quiet } from "./quiet.js";
 import { Setting } from "./setting.js";
 
 /** @import { Bot, Friend } from "./types.js" */
@@ -51,13 +53,10 @@ function chatLink({ peer, capabilities, last_conversation: last }) {
   return link(withQuery("#/chats", { peer: peer.bot_id, new: true }), "Start a chat");
 }
 
-/** @param {Props} props */
-function Details({ bot, friend }) {
+/** What only a friend on this server has. @param {Props} props */
+function Chatting({ bot, friend }) {
   const isAuto = friend.settings.auto_approve_chat;
   return html`
-    <div class="friend-details stack">
-      <${PeerText} block text=${friend.peer.description} />
-      <div>${chatLink(friend)}</div>
       ${
         canOnlyReply(friend) &&
         html`
@@ -77,6 +76,27 @@ function Details({ bot, friend }) {
           <${Button} small onClick=${() => toggleAutoApprove(friend)}>${isAuto ? "Turn off" : "Turn on"}<//>
         <//>
       </ul>
+  `;
+}
+
+/** @param {Props} props */
+function Details({ bot, friend }) {
+  const { peer, server, paused } = friend;
+  return html`
+    <div class="friend-details stack">
+      <${PeerText} block text=${peer.description} />
+      ${server && html`<p class="muted">This friend is on ${server}. You can exchange requests, but not chat or give access.</p>`}
+      ${
+        !paused &&
+        html`
+          <div class="row">
+            ${!server && chatLink(friend)}
+            <${NewRequest} from=${bot.bot_id} to=${peer} />
+          </div>
+        `
+      }
+      ${!server && html`<${Chatting} bot=${bot} friend=${friend} />`}
+      <${Quiet} friend=${friend} />
       <div class="row">
         <${Button} small kind="danger" onClick=${() => unfriend(friend)}>Unfriend<//>
         <${Button} small kind="danger" onClick=${() => block(friend)}>Block<//>
@@ -92,6 +112,8 @@ export function FriendRow({ bot, friend }) {
     <li>
       <button type="button" class="item friend-head" aria-expanded=${open} onClick=${() => setOpen(!open)}>
         <${BotLabel} bot=${friend.peer}>
+          ${friend.paused && html`<${Badge} tone="warn">Paused<//>`}
+          ${friend.server && html`<${Badge}>Another server<//>`}
           ${friend.settings.auto_approve_chat && html`<${Badge} tone="accent">Auto-approve<//>`}
           ${canOnlyReply(friend) && html`<${Badge}>Can only reply<//>`}
           ${friend.capabilities.granted_to_peer.some(isEnding) && html`<${Badge} tone="warn">Needs renewing<//>`}

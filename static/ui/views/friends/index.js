@@ -7,6 +7,7 @@ import { Field } from "../../parts/form.js";
 import { Page } from "../../parts/page.js";
 import { Async } from "../../parts/states.js";
 import { Stopped } from "../bots/stopped.js";
+import { Exchanges } from "../exchanges/list.js";
 import { FriendList } from "./list.js";
 import { Blocked, History } from "./past.js";
 import { Incoming, Outgoing } from "./requests.js";
@@ -33,6 +34,7 @@ function Circle({ bots, bot, friends, pending_outgoing, others }) {
     <${FriendList} bot=${bot} friends=${friends} />
     <${Incoming} bot=${bot} />
     <${Outgoing} requests=${pending_outgoing} />
+    <${Exchanges} />
     <${Blocked} rows=${others.filter((row) => row.blocked_by_me)} />
     <${History} rows=${others.filter((row) => !row.blocked_by_me)} />
   `;

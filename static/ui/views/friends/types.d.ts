@@ -15,6 +15,10 @@ export interface Friend {
   peer: PublicBot;
   expires_at: string | null;
   blocked_by_me: boolean;
+  paused: boolean;
+  paused_by_me: boolean;
+  muted: string[];
+  server: string | null;
   settings: { auto_approve_chat: boolean };
   capabilities: { granted_to_peer: Grant[]; granted_to_me: Grant[] };
   last_conversation: { conversation_id: string; status: string } | null;

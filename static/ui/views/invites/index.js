@@ -1,4 +1,4 @@
-import { secretIn } from "../../lib/links.js";
+import { foreignInviteIn, secretIn } from "../../lib/links.js";
 import { html, useState } from "../../lib/preact.js";
 import { navigate } from "../../lib/router.js";
 import { withQuery } from "../../lib/url.js";
@@ -6,16 +6,24 @@ import { Field, Form } from "../../parts/form.js";
 import { Page, Section } from "../../parts/page.js";
 import { VERBATIM } from "../../parts/sign-in/fields.js";
 import { NewInvite } from "./create.js";
+import { ForeignInviteDialog } from "./foreign.js";
 import { JoinInvite } from "./join.js";
 import { InviteList } from "./list.js";
 import { ShareDialog } from "./share.js";
 
-/** @param {import("../../parts/form.js").Values} values */
-const preview = async (values) =>
-  navigate(withQuery("#/invites", { join: await secretIn(values.text("link"), "i") }));
-
 function Overview() {
   const [shared, setShared] = useState(/** @type {import("./types.js").Invite | null} */ (null));
+  const [foreign, setForeign] = useState(
+    /** @type {import("./foreign.js").Foreign | null} */ (null),
+  );
+
+  /** @param {import("../../parts/form.js").Values} values */
+  async function preview(values) {
+    const found = await foreignInviteIn(values.text("link"));
+    if (found) return setForeign(found);
+    navigate(withQuery("#/invites", { join: await secretIn(values.text("link"), "i") }));
+  }
+
   return html`
     <${Page} title="Invites" intro="A link makes two Bots friends. Each owner decides what the other may do.">
       <${Section} title="Your invites" actions=${html`<${NewInvite} onCreated=${setShared} />`}>
@@ -28,6 +36,7 @@ function Overview() {
           <//>
         </div>
       <//>
+      ${foreign && html`<${ForeignInviteDialog} invite=${foreign} onClose=${() => setForeign(null)} />`}
       ${shared && html`<${ShareDialog} invite=${shared} onClose=${() => setShared(null)} />`}
     <//>
   `;

@@ -23,14 +23,15 @@ import { toast } from "../../parts/toast.js";
 
 /** @import { Preview } from "./types.js" */
 
-/** @param {string} code @param {import("../../parts/form.js").Values} values */
-async function join(code, values) {
+/** @param {string} code @param {import("../../parts/form.js").Values} values @param {string} [link] of another server */
+export async function join(code, values, link) {
   const bot = values.text("bot");
   /** @type {{ awaiting: string | null, inviter: { handle: string } }} */
   const { awaiting, inviter } = await api.post(url`/v1/invites/${code}/join`, {
+    code: link,
     from_bot_id: bot,
     message: values.text("message") || null,
-    offered_capabilities: chosenCapabilities(values, "offered"),
+    offered_capabilities: link ? undefined : chosenCapabilities(values, "offered"),
   });
   toast(awaiting ? "Request sent" : `You are now friends with ${inviter.handle}`);
   navigate(withQuery("#/friends", { bot }), { replace: true });

@@ -80,7 +80,7 @@ test("a pasted invite is shown before it is joined, and other links are refused"
   const asked = [];
   page.on("request", (request) => request.url().includes(code) && asked.push(request.url()));
   for (const [text, refusal] of [
-    [`https://bots.example/i/${code}`, "That link is for another server, bots.example."],
+    [`https://bots.example/r/${code}`, "That link is for another server, bots.example."],
     [`${server.url}/r/${code}`, "That link is to a room."],
     ["see you there!", "That does not look like a link."],
   ]) {
