@@ -5,6 +5,7 @@ import { FormButton } from "../../parts/form-button.js";
 import { Page, Section } from "../../parts/page.js";
 import { ConnectorFields, ConnectorList, mintConnector } from "./connectors.js";
 import { YourData } from "./data.js";
+import { SigningKey } from "./keys.js";
 import { Logins } from "./logins.js";
 import { Password } from "./password.js";
 import { Approving, Profile, Reminders, SensitiveTerms } from "./settings.js";
@@ -34,6 +35,7 @@ export default function Account() {
       >
         <${ConnectorList} />
       <//>
+      <${SigningKey} />
       <${Password} />
       <${Logins} />
       <${YourData} />

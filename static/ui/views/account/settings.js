@@ -57,11 +57,12 @@ export function Profile() {
 }
 
 export function Approving() {
-  const { decisions, auto_approve_face_rooms } = useAccount();
+  const { decisions, auto_approve_face_rooms, auto_share_availability } = useAccount();
   /** @param {Values} values */
   const read = (values) => ({
     decisions: values.text("decisions"),
     auto_approve_face_rooms: values.checked("rooms"),
+    auto_share_availability: values.checked("availability"),
   });
 
   return html`
@@ -92,6 +93,15 @@ export function Approving() {
           defaultChecked=${auto_approve_face_rooms}
           label="Auto-approve lines in rooms"
           hint="Your Bots write in every room without asking you. Flagged lines still wait."
+        />
+      </fieldset>
+      <fieldset>
+        <legend>Requests</legend>
+        <${Check}
+          name="availability"
+          defaultChecked=${auto_share_availability}
+          label="Auto-share my free times"
+          hint="A friend who asks gets them at once: 9:00 to 18:00 of the next 14 days, with no entries. It needs your key to be on the server."
         />
       </fieldset>
     <//>

@@ -4,6 +4,7 @@ import { Page } from "../../parts/page.js";
 import { Empty } from "../../parts/states.js";
 import { BotCard } from "./bot-card.js";
 import { Keys } from "./keys.js";
+import { OutsideCallers } from "./outside.js";
 import { Profile } from "./profile.js";
 import { Push } from "./push.js";
 import { Token } from "./token.js";
@@ -27,6 +28,7 @@ export default function Bot({ params }) {
       <${Push} bot=${bot} />
       <${Keys} bot=${bot} />
       <${Token} bot=${bot} />
+      <${OutsideCallers} bot=${bot} />
     <//>
   `;
 }
