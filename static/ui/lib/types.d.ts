@@ -65,6 +65,8 @@ export interface Relationship {
   direction: "incoming" | "outgoing";
   peer: PublicBot;
   my_bot_id: string;
+  paused: boolean;
+  server: string | null;
   message: string | null;
   requested_capabilities: string[];
   offered_capabilities: string[];

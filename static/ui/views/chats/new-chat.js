@@ -23,9 +23,8 @@ function FirstLine({ friends, peer, onClose }) {
   const { bots } = useAccount();
   const choices = friends.flatMap((friend) => {
     const own = bots.find(({ id }) => id === friend.my_bot_id);
-    return friend.status === "active" && own?.custodial && own.status === "active"
-      ? { ...friend, own }
-      : [];
+    const canChat = friend.status === "active" && !friend.paused && !friend.server;
+    return canChat && own?.custodial && own.status === "active" ? { ...friend, own } : [];
   });
 
   /** @param {import("../../parts/form.js").Values} values */
