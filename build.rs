@@ -1,5 +1,6 @@
-//! The migrations are embedded by a macro, which cannot tell cargo to watch their folder.
+//! The migrations and the pages are embedded by macros, which cannot tell cargo to watch a folder.
 
 fn main() {
     println!("cargo::rerun-if-changed=migrations");
+    println!("cargo::rerun-if-changed=static");
 }

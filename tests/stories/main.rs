@@ -19,6 +19,7 @@ mod guards;
 mod live_delivery;
 mod mcp_transport;
 mod messages;
+mod pip;
 mod published_schemas;
 mod push;
 mod rooms;

@@ -110,8 +110,8 @@ impl State {
         reach::check_open(status).map_err(Objection::State)?;
         reach::check_live(own.link.recipient).map_err(Objection::State)?;
         own.link.covers(invited, now).map_err(|denial| match tie {
-            Tie::Friendship => Objection::Denied(denial),
-            Tie::Room => Objection::State(reach::room_not_shared()),
+            Tie::Room if denial != Denial::Paused => Objection::State(reach::room_not_shared()),
+            _ => Objection::Denied(denial),
         })?;
 
         let within_minute = own.drafts.wait(limits.drafts_per_chat_per_minute, now).is_none();

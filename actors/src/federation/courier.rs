@@ -12,7 +12,7 @@ use super::{ask, residents};
 use crate::{
     effects::pip::{letters, rules},
     pip::post,
-    policy::limits::MINUTE,
+    policy::{limits::MINUTE, screen},
     runtime::supervision::contain_async,
     services::Services,
     store::{Db, Dispatch, Letter, Tx},
@@ -85,6 +85,9 @@ async fn carry(services: &Arc<Services>, dispatch: Dispatch) -> Result<Option<En
 /// A letter that may still go, stamped afresh if the server holds the key.
 fn envelope_for(db: &mut Db, services: &Services, letter: Letter) -> Result<Option<Envelope>> {
     rules::check_reach(db, &letter)?;
+    let owner = db.get(letter.sender_owner)?;
+    screen::check_unsealed_data(&services.gates.of(db, &owner)?, &letter.payload.0)
+        .map_err(|blocked| blocked.refusal("payload"))?;
     let key = db.account_key(letter.sender_owner)?;
     if key.custody == Custody::Device {
         return Ok(letter.envelope);
@@ -93,22 +96,36 @@ fn envelope_for(db: &mut Db, services: &Services, letter: Letter) -> Result<Opti
 }
 
 fn record(tx: &mut Tx<'_>, dispatch: &Dispatch, outcome: &Result<Option<Envelope>>) -> Result<()> {
-    tx.finish_dispatch(dispatch.seq)?;
     let may_pass = |failure: &Error| {
         failure.status() >= 500 || matches!(failure.code(), Code::RateLimited | Code::InvalidTime)
+            // Nobody is told that a report has failed, so it outlasts a gap in a list of servers.
+            || (failure.code() == Code::ServerNotListed && dispatch.letter_id.is_none())
     };
-    match (outcome, dispatch.letter_id) {
-        (Err(failure), _) if may_pass(failure) && tx.now() < dispatch.gives_up_at => {
-            let pause = (FIRST_PAUSE * (1 << dispatch.failures.min(10))).min(LONGEST_PAUSE);
-            let retry_at = (tx.now() + pause).min(dispatch.gives_up_at);
-            tx.queue_dispatch(&Dispatch {
-                failures: dispatch.failures + 1,
-                retry_at,
-                ..dispatch.clone()
-            })
+    match outcome {
+        Err(failure) if may_pass(failure) => postpone(tx, dispatch, failure),
+        Err(failure) => give_up(tx, dispatch, failure),
+        Ok(envelope) => {
+            tx.finish_dispatch(dispatch.seq)?;
+            let taken = dispatch.letter_id.zip(envelope.as_ref());
+            taken.map_or(Ok(()), |(letter, envelope)| letters::arrive(tx, letter, envelope))
         }
-        (Err(failure), Some(letter)) => letters::fail(tx, letter, failure.code().as_str()),
-        (Ok(Some(envelope)), Some(letter)) => letters::arrive(tx, letter, envelope),
-        _ => Ok(()),
     }
+}
+
+/// Has `tried` wait, with all that is behind it. Those that have waited long enough fail.
+fn postpone(tx: &mut Tx<'_>, tried: &Dispatch, failure: &Error) -> Result<()> {
+    let mut retry_at = tx.now() + (FIRST_PAUSE * (1 << tried.failures.min(10))).min(LONGEST_PAUSE);
+    for dispatch in tx.dispatches_about(tried.relationship_id)? {
+        if dispatch.gives_up_at <= tx.now() {
+            give_up(tx, &dispatch, failure)?;
+        } else {
+            retry_at = retry_at.min(dispatch.gives_up_at);
+        }
+    }
+    tx.retry_dispatches(tried.relationship_id, retry_at, tried.failures + 1)
+}
+
+fn give_up(tx: &mut Tx<'_>, dispatch: &Dispatch, failure: &Error) -> Result<()> {
+    tx.finish_dispatch(dispatch.seq)?;
+    dispatch.letter_id.map_or(Ok(()), |letter| letters::fail(tx, letter, failure.code()))
 }

@@ -87,7 +87,12 @@ pub async fn record_refusal(
 /// Refuses one more letter from the sender of `letter`, if it has had its hour's share.
 pub fn check_budget(db: &mut Db, services: &Services, letter: &Letter) -> Result<()> {
     let budget = services.limits.pip_sends_per_bot_per_hour;
-    if limits::is_full(db.letters_since(letter.sender_bot, letter.created_at - HOUR)?, budget) {
+    // A model's drafts must not use up what the person may send.
+    let is_draft = letter.envelope.is_none();
+    if limits::is_full(
+        db.letters_since(letter.sender_bot, letter.created_at - HOUR, is_draft)?,
+        budget,
+    ) {
         let advice =
             format!("a Bot may send {budget} requests and answers an hour; try again later");
         return Err(Code::RateLimited.because(advice).retry_after(10 * MINUTE));

@@ -3,12 +3,12 @@
 //! Both are cut down to their letters and digits, in lowercase, so spacing and punctuation hide
 //! nothing. The cost of a look depends on the text, and not on how many memories there are.
 
-use std::{collections::HashMap, fmt, ops::Range, sync::Arc};
+use std::{cell::LazyCell, collections::HashMap, fmt, ops::Range, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
 use super::{dlp, fold, phrases::Phrases, places::MOST_SPANS};
-use crate::wire::{line::Category, pip::Tier};
+use crate::wire::{line::Category, pip::Tier, time::Timestamp};
 
 /// Any this many letters from the start of a word are distinctive: about seven words of English.
 const PASSAGE: usize = 30;
@@ -21,6 +21,15 @@ const SHORTEST: usize = 8;
 
 /// A value that floored a memory is found from this many, which is the length of a PIN.
 const SHORTEST_VALUE: usize = 4;
+
+/// A short sentence that is made of these alone is one that anyone might say.
+const COMMON_WORDS: &str = "a about again all also am an and any are as at back be been but by can \
+    could d day did do don for forward from get go good got great had has have he hear hello help her \
+    here hi him his hope how i if in is it just know later let like ll look looking m make many me more \
+    morning much my need next nice no not now of ok okay on one or our out please questions re really s \
+    see she so soon sorry sounds sure t talk tell thank thanks that the then there they think this time \
+    to today tomorrow too up us ve very want was we week well what when will with work works would yes \
+    you your";
 
 /// What is done with a text that reproduces a memory.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -133,14 +142,37 @@ fn short(text: &str, least: usize) -> Option<String> {
 fn short_parts(folded: &str) -> impl Iterator<Item = String> {
     let sentences = folded
         .split(['.', '!', '?', ';', '\n', '。'])
+        .filter(|sentence| !is_commonplace(sentence))
         .filter_map(|sentence| short(sentence, SENTENCE));
-    // Dates and times are shared by texts that have nothing else in common.
+    // Dates, times and measures are shared by texts that have nothing else in common.
     let is_code = |word: &&str| {
-        word.contains(|c: char| c.is_ascii_digit()) && word.matches(char::is_alphabetic).count() > 2
+        let rest = word.trim_start_matches(|c: char| !c.is_alphabetic());
+        rest.contains(|c: char| c.is_ascii_digit()) && rest.matches(char::is_alphabetic).count() > 2
     };
     let words = folded.split(|c: char| c.is_whitespace() || is_wide(c));
     let codes = words.filter(is_code).filter_map(|word| short(word, SHORTEST));
     short(folded, SHORTEST).into_iter().chain(sentences).chain(codes)
+}
+
+fn is_commonplace(sentence: &str) -> bool {
+    let mut words = sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.all(|word| COMMON_WORDS.split(' ').any(|common| common.eq_ignore_ascii_case(word)))
+}
+
+/// Whether `place` is only there by chance: as a piece of a longer word or number, or of a timestamp.
+fn is_chance(folded: &str, place: Range<usize>) -> bool {
+    const LONGEST_TIMESTAMP: usize = 30;
+    let (before, found, after) =
+        (&folded[..place.start], &folded[place.clone()], &folded[place.end..]);
+    let is_number = found.starts_with(|c: char| c.is_ascii_digit());
+    let goes_on = |c: char| if is_number { c.is_ascii_digit() } else { c.is_ascii_alphabetic() };
+    let in_time = |c: &char| c.is_ascii_digit() || "-:.+TZ".contains(*c);
+    let start =
+        place.start - before.chars().rev().take(LONGEST_TIMESTAMP).take_while(in_time).count();
+    let end = place.end + after.chars().take(LONGEST_TIMESTAMP).take_while(in_time).count();
+    before.ends_with(goes_on)
+        || after.starts_with(goes_on)
+        || folded[start..end].parse::<Timestamp>().is_ok()
 }
 
 /// Whether a finding of this category floors a memory.
@@ -195,11 +227,17 @@ impl Gate {
             found.extend(guard.map(|guard| (*guard, start..start + PASSAGE)));
         }
         let text = letters.text();
-        let count = |bytes: usize| text[..bytes].chars().count();
+        let starts = LazyCell::new(|| text.char_indices().map(|(at, _)| at).collect::<Vec<_>>());
+        let count = |bytes: usize| starts.partition_point(|start| *start < bytes);
         for index in &self.0 {
             for (guard, phrases) in [(Guard::Hold, &index.held), (Guard::Block, &index.blocked)] {
-                let places = phrases.find(&text).into_iter().take(MOST_SPANS);
-                found.extend(places.map(|bytes| (guard, count(bytes.start)..count(bytes.end))));
+                let places =
+                    phrases.find_all(&text).map(|bytes| count(bytes.start)..count(bytes.end));
+                let places = places.filter(|place| {
+                    place.len() >= SHORTEST
+                        || !is_chance(folded, letters.place(folded, place.clone()))
+                });
+                found.extend(places.take(MOST_SPANS).map(|place| (guard, place)));
             }
         }
         found.into_iter().map(|(guard, place)| (guard, letters.place(folded, place))).collect()

@@ -38,18 +38,24 @@ impl Phrases {
 
     /// The first places in `text` that hold a phrase.
     pub fn find(&self, text: &str) -> Vec<Range<usize>> {
-        if self.phrases.is_empty() {
-            return Vec::new();
-        }
-        let finder = self.finder.get_or_init(|| {
+        self.find_all(text).take(MOST_SPANS).collect()
+    }
+
+    /// Every such place.
+    pub fn find_all(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        let finder = (!self.phrases.is_empty()).then(|| self.finder());
+        finder.into_iter().flat_map(move |finder| finder.find_iter(text)).map(|found| found.range())
+    }
+
+    fn finder(&self) -> &AhoCorasick {
+        self.finder.get_or_init(|| {
             AhoCorasick::builder()
                 .match_kind(MatchKind::LeftmostLongest)
                 // Small and quick to build, which counts where every owner has one.
                 .kind(Some(AhoCorasickKind::ContiguousNFA))
                 .build(self.phrases.iter())
                 .expect("quotas keep the phrases far below the automaton's gigabytes")
-        });
-        finder.find_iter(text).take(MOST_SPANS).map(|found| found.range()).collect()
+        })
     }
 
     /// The first places in `folded` that hold a phrase in any spelling.

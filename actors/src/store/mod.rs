@@ -79,4 +79,10 @@ impl Store {
     ) -> Result<T> {
         self.readers.read(query).await
     }
+
+    /// Takes the old copies of what was shredded out of the write-ahead log. If a long read stands in
+    /// the way, they last until the log is next reused.
+    pub async fn empty_journal(&self) -> Result<()> {
+        self.readers.empty_journal().await
+    }
 }

@@ -30,6 +30,11 @@ impl Readers {
         Self(Arc::new(Pool { path: path.to_owned(), idle: Mutex::default(), turns }))
     }
 
+    pub async fn empty_journal(&self) -> Result<()> {
+        let pool = self.0.clone();
+        threads::blocking(move || Db::for_reading(&pool.path)?.empty_journal()).await
+    }
+
     pub async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,

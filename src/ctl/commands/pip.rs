@@ -60,7 +60,7 @@ impl Command {
                 );
                 let mut text =
                     Text::list(&page.exchanges, "No exchanges yet.", |text, exchange| {
-                        describe(text, &zone, exchange)
+                        describe(text, &zone, exchange);
                     });
                 cx.output.answer(&page, text.older(page.next_before))
             }

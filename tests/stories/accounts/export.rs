@@ -113,7 +113,7 @@ fn a_long_export_comes_in_pages_with_each_record_once() {
 fn an_owner_with_no_bot_has_an_export_and_a_made_up_cursor_has_none() {
     World::run(async |world| {
         let ann = signed_up(world, "ann").await;
-        assert_eq!(json!(exported(&ann).await.0).each("/type"), ["account", "audit"]);
+        assert_eq!(json!(exported(&ann).await.0).each("/type"), ["account", "pip_keys", "audit"]);
         ann.get("/v1/me/export?cursor=nonsense").await.refused(400, "invalid_request");
     });
 }

@@ -5,6 +5,7 @@ mod examples;
 mod friends;
 mod hostile;
 mod launcher;
+mod letters;
 mod owner;
 mod reading;
 mod shell;

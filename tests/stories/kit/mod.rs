@@ -2,12 +2,14 @@
 
 mod answer;
 mod caller;
+mod letters;
 mod people;
 mod process;
 mod receiver;
 mod room;
 mod signer;
 mod stream;
+mod visitor;
 mod world;
 
 use std::{fs, path::Path, time::Duration};
@@ -24,6 +26,7 @@ pub use self::{
     room::Room,
     signer::Signer,
     stream::Stream,
+    visitor::Visitor,
     world::World,
 };
 

@@ -6,7 +6,7 @@ use botsocial::{Layers, Server, Settings};
 use botsocial_actors::{Faults, ManualClock, Timestamp};
 use tempfile::TempDir;
 
-use super::{Caller, NOWHERE, Person, signer::Signer};
+use super::{Caller, Json, NOWHERE, Person, signer::Signer};
 
 /// When every story begins: a Tuesday.
 const START: &str = "2027-01-05T09:30:00.000Z";
@@ -21,6 +21,15 @@ pub struct World {
     data: TempDir,
 }
 
+fn settings(data: &Path, variables: &[(&str, &str)]) -> Settings {
+    let cheap = [("BOTSOCIAL_PASSWORD_MEMORY_KIB", "8"), ("BOTSOCIAL_PASSWORD_PASSES", "1")];
+    let usual = [("PORT", "0"), ("BOTSOCIAL_DEFAULT_TIMEZONE", "UTC")];
+    let variables = cheap.iter().chain(&usual).chain(variables);
+    let variables = variables.map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+    let settings = Layers { variables, ..Layers::default() }.merge().unwrap();
+    Settings { data_dir: data.to_owned(), ..settings }
+}
+
 impl World {
     /// Runs `story` in a world with the default settings.
     pub fn run(story: impl AsyncFnOnce(&mut World)) {
@@ -29,26 +38,53 @@ impl World {
 
     /// Runs `story` in a world with these environment variables, and stops the server after it.
     pub fn run_with(variables: &[(&str, &str)], story: impl AsyncFnOnce(&mut World)) {
-        let cheap = [("BOTSOCIAL_PASSWORD_MEMORY_KIB", "8"), ("BOTSOCIAL_PASSWORD_PASSES", "1")];
-        let usual = [("PORT", "0"), ("BOTSOCIAL_DEFAULT_TIMEZONE", "UTC")];
-        let variables = cheap.iter().chain(&usual).chain(variables);
-        let variables =
-            variables.map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-        let data = TempDir::new().unwrap();
-        let settings = Layers { variables, ..Layers::default() }.merge().unwrap();
-        let mut world = Self {
-            anyone: Caller::anonymous(NOWHERE),
-            clock: ManualClock::starting_at(START.parse().unwrap()),
-            faults: Faults::default(),
-            settings: Settings { data_dir: data.path().to_owned(), ..settings },
-            server: None,
-            data,
-        };
+        let mut world = Self::new(variables);
         actix_web::rt::System::new().block_on(async {
             world.start().await;
             story(&mut world).await;
             world.stop().await;
         });
+    }
+
+    /// Runs `story` in two worlds that list each other. Each has its own clock.
+    pub fn run_two(story: impl AsyncFnOnce(&World, &World)) {
+        let mut west = Self::new(&[]);
+        Self::run(async |east| {
+            west.start().await;
+            let (easts, wests) = (east.listing().await, west.listing().await);
+            east.list(&wests).await;
+            west.list(&easts).await;
+            story(east, &west).await;
+            west.stop().await;
+        });
+    }
+
+    fn new(variables: &[(&str, &str)]) -> Self {
+        let data = TempDir::new().unwrap();
+        Self {
+            anyone: Caller::anonymous(NOWHERE),
+            clock: ManualClock::starting_at(START.parse().unwrap()),
+            faults: Faults::default(),
+            settings: settings(data.path(), variables),
+            server: None,
+            data,
+        }
+    }
+
+    /// Its entry in another server's list.
+    async fn listing(&self) -> String {
+        let platform = self.anyone.get("/v1/platform").await.ok();
+        format!("{}={}", self.server().url(), platform["platform_key"]["public_key"].str())
+    }
+
+    /// Restarts at the same address, with `peers` listed.
+    async fn list(&mut self, peers: &str) {
+        let url = self.server().url();
+        let port = url.rsplit(':').next().unwrap();
+        let variables =
+            [("PORT", port), ("PUBLIC_BASE_URL", url), ("BOTSOCIAL_FEDERATION_PEERS", peers)];
+        self.settings = settings(self.data.path(), &variables);
+        self.restart().await;
     }
 
     pub async fn start(&mut self) {

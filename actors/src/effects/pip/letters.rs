@@ -9,7 +9,7 @@ use crate::{
     store::{Db, Letter, Party, Relationship, Tx},
     wire::{
         calendar::Params,
-        error::Result,
+        error::{Code, Result},
         event::{CardSubject, Event},
         fact::Actor,
         id::{ApprovalId, BotId, LetterId},
@@ -76,7 +76,7 @@ pub fn drafts_for(db: &mut Db, request: &Letter) -> Result<Vec<Letter>> {
 pub fn hold(
     tx: &mut Tx<'_>,
     mut letter: Letter,
-    findings: Findings,
+    mut findings: Findings,
     actor: Actor,
 ) -> Result<ApprovalId> {
     let request = letter.reply_to.map(|id| tx.get(id)).transpose()?;
@@ -89,6 +89,7 @@ pub fn hold(
                 CancelReason::Superseded,
                 actor,
             )?;
+            findings.injection |= request.injection;
             (CardSubject::PipReview(request.id), REVIEW)
         }
         _ => (CardSubject::PipOutbound(letter.id), DAY),
@@ -192,8 +193,8 @@ pub fn send(
 
 fn put_before_owner(tx: &mut Tx<'_>, letter: &Letter) -> Result<()> {
     let subject = CardSubject::PipReview(letter.id);
-    let card =
-        cards::draw(letter.recipient(), subject, None, Findings::default(), REVIEW, tx.now());
+    let findings = Findings { injection: letter.injection, ..Findings::default() };
+    let card = cards::draw(letter.recipient(), subject, None, findings, REVIEW, tx.now());
     cards::raise(tx, card).map(drop)
 }
 
@@ -210,8 +211,10 @@ pub fn arrive(tx: &mut Tx<'_>, id: LetterId, envelope: &Envelope) -> Result<()> 
     tx.audit(Actor::Platform, id, &[letter.sender_owner], &fact.into())
 }
 
-/// Hands a letter for another server back to its sender. What it answered can be answered again.
-pub fn fail(tx: &mut Tx<'_>, id: LetterId, reason: &str) -> Result<()> {
+/// Hands a letter for another server back to its sender. What it answered can be answered again,
+/// unless the answer was no, or the other server holds the request closed.
+pub fn fail(tx: &mut Tx<'_>, id: LetterId, code: Code) -> Result<()> {
+    let reason = code.as_str();
     let failure = Some(reason.to_owned());
     let letter = Letter { status: LetterStatus::Failed, failure, is_open: false, ..tx.get(id)? };
     tx.update(&letter)?;
@@ -226,10 +229,12 @@ pub fn fail(tx: &mut Tx<'_>, id: LetterId, reason: &str) -> Result<()> {
         letter.sender(),
         &Event::PipFailed { exchange_id, capability, reason, trust: Trust::Platform },
     )?;
-    if let Some(request) = letter.reply_to
+    if let Some(request) = letter.reply_to.map(|id| tx.get(id)).transpose()?
+        && request.capability.refusal() != Some(capability)
+        && !matches!(code, Code::InvalidState | Code::NoRelationship)
         && tx.get(letter.relationship_id)?.status.is_live()
     {
-        let request = Letter { is_open: true, ..tx.get(request)? };
+        let request = Letter { is_open: true, ..request };
         tx.update(&request)?;
         put_before_owner(tx, &request)?;
     }

@@ -7,7 +7,7 @@ use crate::{
         error::{Code, Error, Result},
         pip::{
             capability::PipCapability,
-            payload::{Confirmation, Proposal, Terms},
+            payload::{Boundary, Confirmation, Proposal, Terms},
         },
         status::{BotStatus, RelationshipStatus},
         time::Timestamp,
@@ -45,14 +45,28 @@ pub fn check(db: &mut Db, letter: &Letter, now: Timestamp) -> Result<Relationshi
         Some(request) if request.is_open && letter.capability.answers(request.capability) => {}
         None if letter.capability.is_request() => {
             let family = letter.capability.family();
-            if db.muted_by(friendship.id, letter.recipient_bot)?.contains(&family) {
+            // Muting a friend's boundaries must not keep that friend from muting in turn.
+            let mutes = matches!(letter.content()?.terms, Terms::Boundary(Boundary { mute, .. }) if !mute.is_empty());
+            if !mutes && db.muted_by(friendship.id, letter.recipient_bot)?.contains(&family) {
                 return Err(Code::BoundaryAsserted
                     .because(format!("that friend takes no {family} requests from you")));
             }
         }
         _ => return Err(no_open_request()),
     }
-    check_terms(letter, request.as_ref(), now).map(|()| friendship)
+    check_terms(letter, request.as_ref(), now)?;
+    check_still_free(db, letter).map(|()| friendship)
+}
+
+/// Refuses to confirm a time that its proposer has since given to another meeting.
+fn check_still_free(db: &mut Db, letter: &Letter) -> Result<()> {
+    let Terms::Confirmation(Confirmation { slot }) = letter.content()?.terms else { return Ok(()) };
+    let entries = db.entries_in(letter.recipient_owner, slot.0)?;
+    if entries.iter().any(|entry| entry.booking_id.is_some() && entry.makes_busy()) {
+        return Err(Code::CalendarConflict
+            .because("slot: the friend has since booked that time; choose another"));
+    }
+    Ok(())
 }
 
 fn check_terms(letter: &Letter, request: Option<&Letter>, now: Timestamp) -> Result<()> {

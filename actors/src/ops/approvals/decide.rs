@@ -80,6 +80,12 @@ impl DecideApproval {
         // An edit that did not apply would let out what the owner meant to change.
         let kind = card.subject.kind();
         let is_letter = matches!(kind, CardKind::PipOutbound | CardKind::PipReview);
+        if is_letter && self.edited_params.is_some() && self.decision == Decision::Approved {
+            return Err(Error::invalid(
+                "decision",
+                "give approved_with_edits, or no edited_params",
+            ));
+        }
         let edits = [
             ("edited_payload", self.edit().is_some(), kind.is_line()),
             (

@@ -4,16 +4,20 @@
 use serde_json::{Value, json};
 
 use crate::{
+    catalogue::owner_must_decide,
+    effects::pip::letters,
     ops::prelude::*,
-    policy::screen,
+    policy::{screen, screen::Screen},
     store::Card,
     wire::{
         event::CardSubject,
         json::{self, Fields},
+        line::{Category, Findings},
     },
 };
 
-/// Refuses a card whose words, with `edits` over them, reproduce a memory that never leaves.
+/// Refuses a card whose words, with `edits` over them, reproduce a memory that never leaves. If they
+/// reproduce a private one, it takes the person's own word.
 pub fn check(db: &mut Db, cx: &Scope, card: &Card, edits: Fields) -> Result<()> {
     let owner = db.get(card.owner_id)?;
     let gate = cx.services.gates.of(db, &owner)?;
@@ -22,7 +26,14 @@ pub fn check(db: &mut Db, cx: &Scope, card: &Card, edits: Fields) -> Result<()> 
     }
     let mut words = json::fields("card", leaving(db, card)?)?;
     words.extend(edits);
-    screen::check_unsealed_data(&gate, &words).map_err(|blocked| blocked.refusal("approval_id"))
+    screen::check_unsealed_data(&gate, &words).map_err(|blocked| blocked.refusal("approval_id"))?;
+    let is_private = |found: Findings| found.flagged.contains(&Category::PrivateMemory);
+    if cx.caller.is_plain_connector()
+        && Screen::default().with_gate(gate).data(&words).is_ok_and(is_private)
+    {
+        return Err(owner_must_decide(&cx.base_url, Some(card.id)));
+    }
+    Ok(())
 }
 
 /// The words that a card would let out, under the names by which an edit replaces them.
@@ -46,9 +57,12 @@ fn leaving(db: &mut Db, card: &Card) -> Result<Value> {
             let request = db.get(id)?;
             json!({ "reason": request.reason.filter(|_| request.grantee_bot == card.bot_id) })
         }
-        // A letter is screened as it is signed, and a call's answer as it is made.
-        CardSubject::PipOutbound(_) | CardSubject::PipReview(_) | CardSubject::ToolCall(_) => {
-            Value::Null
+        CardSubject::PipOutbound(id) => json!(db.get(id)?.payload),
+        CardSubject::PipReview(id) => {
+            let request = db.get(id)?;
+            json!(letters::drafts_for(db, &request)?.pop().map(|draft| draft.payload))
         }
+        // Its answer is screened as it is made.
+        CardSubject::ToolCall(_) => Value::Null,
     })
 }

@@ -72,6 +72,7 @@ impl Operation for RegisterBot {
     async fn run(self, cx: &Call) -> Result<Registered> {
         let handle = new_bot::handle("handle", &self.handle, false)?;
         let display_name = free_text::display_name("display_name", self.display_name.as_deref())?;
+        free_text::unheld(cx, "display_name", display_name.as_deref()).await?;
         let look = LookChange::new(self.avatar, self.color)?;
         let (key, private_key_pem) = match (self.public_key, self.custodial == Some(true)) {
             (Some(_), true) => {

@@ -46,6 +46,9 @@ impl RequestGrant {
             None,
         )?;
         friendships::check_both_live(db, &friendship)?;
+        if friendship.is_paused() {
+            return Err(Denial::Paused.into());
+        }
 
         let is_same = |request: &GrantRequest| {
             request.grantee_bot == side.bot && request.capability == offer.capability

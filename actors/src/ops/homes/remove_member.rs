@@ -1,6 +1,7 @@
 use crate::{
     effects::{
         cards,
+        pip::{letters, visitors},
         rooms::{claims, seats},
         tokens, webhooks,
     },
@@ -65,6 +66,11 @@ fn remove(tx: &mut Tx<'_>, cx: &Scope, home: &Bot, member: Bot) -> Result<()> {
     tx.update(&Bot { status: BotStatus::Revoked, ..member })?;
     tx.raise_version(party.owner)?;
     tokens::revoke_bot_tokens(tx, party)?;
+    for token in
+        tx.access_tokens_of(party.owner)?.into_iter().filter(|token| token.bot_id == party.bot)
+    {
+        visitors::revoke(tx, token, cx.actor)?;
+    }
     let owner = tx.get(party.owner)?;
     let notify_outlet_cleared = owner.notify_bot_id == Some(party.bot);
     if notify_outlet_cleared {
@@ -80,6 +86,9 @@ fn remove(tx: &mut Tx<'_>, cx: &Scope, home: &Bot, member: Bot) -> Result<()> {
         .into_iter()
         .try_for_each(|invite| tx.update(&Invite { status: InviteStatus::Revoked, ..invite }))?;
     cards::cancel_raised_by(tx, party, CancelReason::MemberRevoked, cx.actor)?;
+    for friendship in tx.relationships_of(party.bot)? {
+        letters::cancel_all(tx, &friendship, CancelReason::RecipientRevoked, cx.actor)?;
+    }
     for chat in tx.unclosed_conversations_of(party.bot)? {
         for card in tx.pending_cards_in(chat.id)? {
             cards::cancel(tx, card, CancelReason::RecipientRevoked, cx.actor)?;

@@ -48,17 +48,14 @@ fn check_choice(cx: &Scope, tier: Tier) -> Result<()> {
 }
 
 /// `memory` with `body`. One that is floored does not stay shareable for when it no longer is.
-fn with_body(memory: Memory, body: &str) -> Result<Memory> {
+fn with_body(mut memory: Memory, body: &str) -> Result<Memory> {
     let body =
         given(Some(body)).ok_or_else(|| Error::invalid("body", "give a text that is not blank"))?;
-    let findings = screen::memory(body);
-    let is_lowered = memory.tier == Tier::Shareable && !findings.flagged.is_empty();
-    Ok(Memory {
-        body: body.to_owned(),
-        findings,
-        tier: if is_lowered { Tier::Private } else { memory.tier },
-        ..memory
-    })
+    (memory.body, memory.findings) = (body.to_owned(), screen::memory(body));
+    if memory.tier == Tier::Shareable && !memory.findings.flagged.is_empty() {
+        memory.tier = Tier::Private;
+    }
+    Ok(memory)
 }
 
 fn own(db: &mut Db, cx: &Scope, id: MemoryId) -> Result<Memory> {

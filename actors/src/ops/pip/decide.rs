@@ -9,17 +9,18 @@ use crate::{
     },
     ops::prelude::*,
     pip::{
-        availability,
+        availability, keys,
         post::{Post, Proof},
     },
-    store::{Card, Letter},
+    store::{Card, Letter, Memory, Page},
     wire::{
         calendar::{Interval, Params},
         event::CardSubject,
         input::Object,
         json::Fields,
         pip::{
-            LetterStatus,
+            LetterStatus, Tier,
+            capability::PipCapability,
             envelope::Body,
             keys::Custody,
             payload::{Confirmation, Payload, Proposal, Terms},
@@ -44,6 +45,9 @@ pub async fn decide(
     verdict: Verdict,
     choice: Choice,
 ) -> Result<Decided> {
+    if choice.envelope.is_some() && choice.edits.is_some() {
+        return Err(Error::invalid("edited_params", "leave it out, and sign the edited payload"));
+    }
     let proof = match choice.envelope.clone() {
         Some(envelope) => Some(super::prove(cx, envelope).await?),
         None => None,
@@ -61,9 +65,8 @@ pub async fn decide(
     };
     if let Some(Proof { body, .. }) = proof.clone() {
         letter = cx.read(move |db, cx| signed(db, cx, letter, &body)).await?;
-    } else if let Some(edits) = choice.edits {
-        letter.payload.0.extend(edits);
-        letter.payload = Params(letter.content()?.fields()?);
+    } else {
+        letter = cx.read(move |db, cx| unsigned(db, cx, letter, choice.edits)).await?;
     }
     let decision = verdict.decision;
     let post = Post { letter, proof, card: Some((card.id, verdict)), decider: super::decider(cx) };
@@ -94,6 +97,9 @@ async fn acceptance(
             "edited_params",
             "leave it out: this card takes only yes or no",
         ));
+    }
+    if choice.slot.is_some() && request.capability != PipCapability::SchedulingPropose {
+        return Err(Error::invalid("slot", "leave it out: only a scheduling.propose takes one"));
     }
     // The card showed the draft, so that is what leaves, unless the owner has picked a slot instead.
     let draft = draft.filter(|_| choice.slot.is_none() && !request.capability.is_plain_consent());
@@ -138,6 +144,43 @@ async fn refusal(cx: &Call, request: Letter, is_signed: bool) -> Result<Option<L
         Ok((can_sign && rules::check(db, &letter, cx.now).is_ok()).then_some(letter))
     })
     .await
+}
+
+/// `letter` with the owner's `edits`, if the memories that it cites may still leave.
+fn unsigned(db: &mut Db, cx: &Scope, mut letter: Letter, edits: Option<Fields>) -> Result<Letter> {
+    if !cx.caller.is_login() && db.account_key(cx.caller.owner)?.custody == Custody::Device {
+        return Err(keys::on_device());
+    }
+    let edits = edits.unwrap_or_default();
+    letter.payload.0.extend(edits.clone());
+    let payload = letter.content()?;
+    letter.payload = Params(payload.fields()?);
+    let is_lost = |name: &String, value: &Value| {
+        !(value.is_null()
+            || value.as_array().is_some_and(Vec::is_empty)
+            || letter.payload.0.contains_key(name))
+    };
+    if edits.iter().any(|(name, value)| is_lost(name, value)) {
+        let advice = format!("give only fields of the payload of {}", letter.capability);
+        return Err(Error::invalid("edited_params", advice));
+    }
+    for text in &payload.extras.memories {
+        let is_cited =
+            |memory: &Memory| memory.effective_tier() == Tier::Shareable && memory.body == **text;
+        if db
+            .memories_of(cx.caller.owner, Page { before: Seq::MAX, limit: 1 }, is_cited)?
+            .rows
+            .is_empty()
+        {
+            return Err(Code::MemoryNotShareable
+                .because("memories: one that this cites is no longer L2; take it out"));
+        }
+    }
+    // An id tells when it was made, and when an answer was drafted is its sender's business.
+    if letter.reply_to.is_some() {
+        letter.envelope_id = LetterId::new(cx.now).to_string();
+    }
+    Ok(letter)
 }
 
 /// `meant`, with the name and the payload that a device gave it.

@@ -70,7 +70,7 @@ impl Operation for MoveCustody {
                 "give the one that the attestation names",
             ));
         }
-        cx.commit(move |tx, cx| {
+        let moved = cx.commit(move |tx, cx| {
             let owner = proven.owner(tx)?;
             // An assistant has seen that password, and there are no recovery codes yet.
             if owner.password_provisional {
@@ -82,7 +82,11 @@ impl Operation for MoveCustody {
                 return Err(password::wrong());
             }
             change(tx, cx, &next)
-        })
-        .await
+        });
+        let keys = moved.await?;
+        if current.custody == Custody::Server {
+            cx.services().store.empty_journal().await?;
+        }
+        Ok(keys)
     }
 }

@@ -22,7 +22,8 @@ pub struct LetterView {
     status: LetterStatus,
     #[serde(flatten)]
     direction: Direction,
-    /// Null until it is signed. A friend's is null for a model, since it holds their words.
+    /// Null until it is signed. A model gets only those that open an exchange of its own: the
+    /// others hold the friend's words.
     envelope: Option<Envelope>,
     created_at: Timestamp,
     delivered_at: Option<Timestamp>,
@@ -52,7 +53,12 @@ enum Direction {
 impl LetterView {
     pub fn new(cx: &Scope, letter: Letter) -> Self {
         let Letter { capability, status, payload, envelope, created_at, delivered_at, .. } = letter;
-        if letter.sender_owner == cx.caller.owner {
+        let is_own = letter.sender_owner == cx.caller.owner;
+        // An answer names its request by an id that the friend chose.
+        let envelope = envelope.filter(|_| {
+            (is_own && letter.reply_to.is_none()) || cx.caller.audience() == Audience::Program
+        });
+        if is_own {
             let direction = Direction::Outbound {
                 payload,
                 auto_shared: letter.is_unattended,
@@ -68,7 +74,7 @@ impl LetterView {
                 security: Security { injection_suspected: letter.injection },
                 expects_reply: letter.is_open,
             },
-            envelope: envelope.filter(|_| cx.caller.audience() == Audience::Program),
+            envelope,
             // When it was drafted is its sender's business.
             created_at: delivered_at.unwrap_or(created_at),
             delivered_at,
@@ -121,7 +127,9 @@ impl ExchangeView {
         });
         let status = if letters.iter().any(waits_here) {
             ExchangeStatus::AwaitingOwner
-        } else if last.is_some_and(|last| is_ours(last) && last.capability.is_request()) {
+        } else if last.is_some_and(|last| is_ours(last) && last.capability.is_request())
+            && db.get(first.relationship_id)?.status.is_live()
+        {
             ExchangeStatus::AwaitingFriend
         } else {
             ExchangeStatus::Ended

@@ -116,7 +116,7 @@ impl Platform {
         };
         let is_news = request.is_news();
         let admitted = self.services.store.commit(move |tx| {
-            let token = admit(tx, &services.limits, &call)?;
+            let token = admit(tx, &services.limits, &call, injection_suspected)?;
             let (label, words, security) =
                 (&token.label, (&call.arguments).into(), Security { injection_suspected });
             if is_news {
@@ -133,7 +133,12 @@ impl Platform {
 }
 
 /// Records that `call` runs now, or else puts it before the owner and refuses.
-fn admit(tx: &mut Tx<'_>, limits: &Limits, call: &ToolCall) -> Result<AccessToken> {
+fn admit(
+    tx: &mut Tx<'_>,
+    limits: &Limits,
+    call: &ToolCall,
+    injection: bool,
+) -> Result<AccessToken> {
     let (token, now) = (tx.find(call.token_id)?, tx.now());
     let Visitor { token, tools } = Visitor::load(tx, token)?;
     if !tools.contains(&call.tool) {
@@ -160,7 +165,7 @@ fn admit(tx: &mut Tx<'_>, limits: &Limits, call: &ToolCall) -> Result<AccessToke
                 token.party(),
                 CardSubject::ToolCall(call.id),
                 None,
-                Findings::default(),
+                Findings { injection, ..Findings::default() },
                 PATIENCE,
                 now,
             );

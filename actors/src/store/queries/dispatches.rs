@@ -32,6 +32,12 @@ impl Db {
         Ok(queue.select(Dispatch::as_select()).first(&mut self.0).optional()?)
     }
 
+    /// All that waits to be told about a friendship.
+    pub fn dispatches_about(&mut self, friendship: RelationshipId) -> Result<Vec<Dispatch>> {
+        let queue = dispatches::table.filter(dispatches::relationship_id.eq(friendship));
+        Ok(queue.order(dispatches::seq).select(Dispatch::as_select()).load(&mut self.0)?)
+    }
+
     /// The servers for which anything waits.
     pub fn awaited_servers(&mut self) -> Result<Vec<String>> {
         Ok(dispatches::table.select(dispatches::server).distinct().load(&mut self.0)?)
@@ -42,6 +48,19 @@ impl Tx<'_> {
     pub fn queue_dispatch(&mut self, dispatch: &Dispatch) -> Result<()> {
         diesel::insert_into(dispatches::table).values(dispatch).execute(self.write())?;
         self.send_on(Errand::Dispatch);
+        self.retry_dispatches(dispatch.relationship_id, dispatch.retry_at, dispatch.failures)
+    }
+
+    /// The dispatches of one friendship are all due at once, so that none overtakes another.
+    pub fn retry_dispatches(
+        &mut self,
+        friendship: RelationshipId,
+        at: Timestamp,
+        failures: i32,
+    ) -> Result<()> {
+        let queue = dispatches::table.filter(dispatches::relationship_id.eq(friendship));
+        let due = (dispatches::retry_at.eq(at), dispatches::failures.eq(failures));
+        diesel::update(queue).set(due).execute(self.write())?;
         Ok(())
     }
 

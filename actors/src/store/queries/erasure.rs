@@ -6,7 +6,7 @@ use diesel::{connection::SimpleConnection, prelude::*};
 
 use super::Page;
 use crate::{
-    store::{Errand, Tx, schema::*},
+    store::{Db, Errand, Tx, schema::*},
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq},
@@ -14,6 +14,13 @@ use crate::{
 };
 
 const NO_TEXT: Option<&str> = None;
+
+impl Db {
+    /// Writers wait meanwhile, so it gives up well before they would.
+    pub(in crate::store) fn empty_journal(&mut self) -> Result<()> {
+        Ok(self.0.batch_execute("PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)")?)
+    }
+}
 
 impl Tx<'_> {
     /// Runs `work` with freed pages overwritten, so that what it deletes leaves the file too.

@@ -98,8 +98,16 @@ impl Db {
         Ok(letters::table.filter(wanted).select(Letter::as_select()).load(&mut self.0)?)
     }
 
-    pub fn letters_since(&mut self, sender: BotId, since: Timestamp) -> Result<i64> {
+    pub fn letters_since(
+        &mut self,
+        sender: BotId,
+        since: Timestamp,
+        with_drafts: bool,
+    ) -> Result<i64> {
         let recent = letters::sender_bot.eq(sender).and(letters::created_at.gt(since));
+        let recent = recent.and(
+            letters::envelope.is_not_null().or(with_drafts.into_sql::<diesel::sql_types::Bool>()),
+        );
         Ok(letters::table.filter(recent).count().get_result(&mut self.0)?)
     }
 

@@ -32,6 +32,9 @@ impl Db {
                     reply_only: grant.is_reply_only(),
                 }),
                 auto_approve: grant.grantee.chosen,
+                paused: self
+                    .friendship(sender, recipient)?
+                    .is_some_and(|friends| friends.is_paused()),
                 ..self.no_link(sender, recipient)?
             });
         }

@@ -68,33 +68,37 @@ words! {
     }
 }
 
-use PipCapability::*;
-
 impl PipCapability {
     /// Its family.
     pub fn family(self) -> Family {
         match self {
-            SchedulingRead | SchedulingPropose | SchedulingConfirm => Family::Scheduling,
-            IntroRequest | IntroAccept | IntroDecline => Family::Intro,
-            TaskDelegate | TaskAccept | TaskDecline => Family::Task,
-            BoundaryAssert | BoundaryAcknowledge => Family::Boundary,
-            PlaydatePropose | PlaydateAccept | PlaydateDecline => Family::Playdate,
-            ChallengePropose | ChallengeAccept | ChallengeDecline => Family::Challenge,
-            FusionPropose | FusionAccept | FusionDecline => Family::Fusion,
+            Self::SchedulingRead | Self::SchedulingPropose | Self::SchedulingConfirm => {
+                Family::Scheduling
+            }
+            Self::IntroRequest | Self::IntroAccept | Self::IntroDecline => Family::Intro,
+            Self::TaskDelegate | Self::TaskAccept | Self::TaskDecline => Family::Task,
+            Self::BoundaryAssert | Self::BoundaryAcknowledge => Family::Boundary,
+            Self::PlaydatePropose | Self::PlaydateAccept | Self::PlaydateDecline => {
+                Family::Playdate
+            }
+            Self::ChallengePropose | Self::ChallengeAccept | Self::ChallengeDecline => {
+                Family::Challenge
+            }
+            Self::FusionPropose | Self::FusionAccept | Self::FusionDecline => Family::Fusion,
         }
     }
 
     /// For a request: the answer that says yes.
     pub fn acceptance(self) -> Option<Self> {
         Some(match self {
-            SchedulingRead => SchedulingPropose,
-            SchedulingPropose => SchedulingConfirm,
-            IntroRequest => IntroAccept,
-            TaskDelegate => TaskAccept,
-            BoundaryAssert => BoundaryAcknowledge,
-            PlaydatePropose => PlaydateAccept,
-            ChallengePropose => ChallengeAccept,
-            FusionPropose => FusionAccept,
+            Self::SchedulingRead => Self::SchedulingPropose,
+            Self::SchedulingPropose => Self::SchedulingConfirm,
+            Self::IntroRequest => Self::IntroAccept,
+            Self::TaskDelegate => Self::TaskAccept,
+            Self::BoundaryAssert => Self::BoundaryAcknowledge,
+            Self::PlaydatePropose => Self::PlaydateAccept,
+            Self::ChallengePropose => Self::ChallengeAccept,
+            Self::FusionPropose => Self::FusionAccept,
             _ => return None,
         })
     }
@@ -102,11 +106,11 @@ impl PipCapability {
     /// For a request: the answer that says no, if its family has one.
     pub fn refusal(self) -> Option<Self> {
         Some(match self {
-            IntroRequest => IntroDecline,
-            TaskDelegate => TaskDecline,
-            PlaydatePropose => PlaydateDecline,
-            ChallengePropose => ChallengeDecline,
-            FusionPropose => FusionDecline,
+            Self::IntroRequest => Self::IntroDecline,
+            Self::TaskDelegate => Self::TaskDecline,
+            Self::PlaydatePropose => Self::PlaydateDecline,
+            Self::ChallengePropose => Self::ChallengeDecline,
+            Self::FusionPropose => Self::FusionDecline,
             _ => return None,
         })
     }
@@ -119,7 +123,7 @@ impl PipCapability {
     /// Whether it is an answer to `request`.
     pub fn answers(self, request: Self) -> bool {
         [request.acceptance(), request.refusal()].contains(&Some(self))
-            || (self, request) == (SchedulingPropose, SchedulingPropose)
+            || (self, request) == (Self::SchedulingPropose, Self::SchedulingPropose)
     }
 
     /// Whether its card takes only yes or no, and no draft.

@@ -128,19 +128,20 @@ pub fn capability(name: &str) -> Result<PipCapability> {
 impl Payload {
     /// Reads the payload of `capability`. Fields that it does not know are left out.
     pub fn read(capability: PipCapability, fields: &Fields) -> Result<Self> {
-        use PipCapability::*;
         fn part<T: serde::de::DeserializeOwned>(fields: &Fields) -> Result<T> {
             json::decode(fields, Code::InvalidRequest)
         }
 
         let terms = match capability {
-            SchedulingRead => Terms::Read(part(fields)?),
-            SchedulingPropose => Terms::Proposal(part(fields)?),
-            SchedulingConfirm => Terms::Confirmation(part(fields)?),
-            IntroRequest => Terms::Intro(part(fields)?),
-            TaskDelegate => Terms::Task(part(fields)?),
-            BoundaryAssert => Terms::Boundary(part(fields)?),
-            PlaydatePropose | ChallengePropose | FusionPropose => Terms::Activity(part(fields)?),
+            PipCapability::SchedulingRead => Terms::Read(part(fields)?),
+            PipCapability::SchedulingPropose => Terms::Proposal(part(fields)?),
+            PipCapability::SchedulingConfirm => Terms::Confirmation(part(fields)?),
+            PipCapability::IntroRequest => Terms::Intro(part(fields)?),
+            PipCapability::TaskDelegate => Terms::Task(part(fields)?),
+            PipCapability::BoundaryAssert => Terms::Boundary(part(fields)?),
+            PipCapability::PlaydatePropose
+            | PipCapability::ChallengePropose
+            | PipCapability::FusionPropose => Terms::Activity(part(fields)?),
             _ => Terms::Plain {},
         };
         let payload = Self { terms, extras: part(fields)? };

@@ -122,6 +122,7 @@ CREATE TABLE dispatches (
     gives_up_at     BIGINT NOT NULL
 );
 CREATE INDEX dispatches_by_server ON dispatches (server, retry_at, seq);
+CREATE INDEX dispatches_by_relationship ON dispatches (relationship_id, seq);
 
 -- The tools of a Bot's own MCP endpoint. A Bot with no row has the default ones.
 CREATE TABLE toolsets (

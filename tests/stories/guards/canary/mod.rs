@@ -4,6 +4,8 @@ mod actions;
 mod calendars;
 mod files;
 mod held;
+mod letters;
+mod memories;
 mod room_captions;
 mod room_drafts;
 mod room_history;

@@ -7,7 +7,7 @@ use crate::{guards::insist, kit::*};
 pub const FLAGGED: [&str; 2] = ["canary-flagged-13812345678", "canary-flagged-bluebird"];
 
 /// Each such field: a name for its mark, its tool, and arguments with `TEXT` in its place.
-async fn fields(scene: &Scene) -> Vec<(&'static str, &'static str, Value)> {
+pub async fn fields(scene: &Scene) -> Vec<(&'static str, &'static str, Value)> {
     let (Scene { alice, relationship, .. }, [_, carol, dave]) = (scene, scene.people());
     vec![
         ("avatar", "update_bot_profile", json!({ "avatar": "TEXT" })),

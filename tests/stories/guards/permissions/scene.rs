@@ -1,5 +1,6 @@
 //! Making the things that the rows of the table name.
 
+mod letters;
 mod rooms;
 mod services;
 
@@ -24,7 +25,8 @@ use crate::{
 pub type Ids = BTreeMap<&'static str, String>;
 
 /// The names of things that belong to a Bot or to its owner, and to nobody else.
-pub const OWNED: [&str; 30] = [
+pub const OWNED: [&str; 34] = [
+    "$access",
     "$action",
     "$banned",
     "$blocked",
@@ -35,6 +37,7 @@ pub const OWNED: [&str; 30] = [
     "$claimed",
     "$draft",
     "$entry",
+    "$exchange",
     "$friend",
     "$given",
     "$handle",
@@ -44,8 +47,10 @@ pub const OWNED: [&str; 30] = [
     "$mate",
     "$meeting",
     "$member",
+    "$memory",
     "$message",
     "$owner_of_friend",
+    "$pen_pal",
     "$received",
     "$relationship",
     "$request",
@@ -196,6 +201,7 @@ impl<'s> Side<'s> {
             ("$bot", self.person.bot.clone()),
             ("$handle", self.person.handle.clone()),
             ("$kid", "key_1".to_owned()),
+            ("$kind", "task".to_owned()),
             ("$new_name", self.stage.name("new")),
             ("$outsider", self.stage.outsider.bot.clone()),
             ("$public_key", self.stage.public_key.clone()),
@@ -206,7 +212,7 @@ impl<'s> Side<'s> {
         }
         self.add_loose_ends().await;
         let shared = ["$relationship", "$given", "$held", "$chat", "$card", "$message"];
-        let dealings = ["$shown", "$received", "$meeting", "$action"];
+        let dealings = ["$shown", "$received", "$meeting", "$action", "$exchange", "$pen_pal"];
         if self.needs(&["$friend", "$owner_of_friend"])
             || self.needs(&shared)
             || self.needs(&dealings)
@@ -214,6 +220,7 @@ impl<'s> Side<'s> {
             self.add_friend().await;
         }
         self.add_services().await;
+        self.add_memory_and_access().await;
         self.add_rooms().await;
         for &who in callers {
             let caller = self.mint(who).await;
@@ -271,6 +278,7 @@ impl<'s> Side<'s> {
             self.keep("$card", &me.says(&friend, "At noon?").await.ok()["message"]["approval_id"]);
         }
         self.add_dealings_with(&friend).await;
+        self.add_letters_to(&friend).await;
     }
 
     async fn mint(&self, who: Who) -> Caller {

@@ -85,6 +85,7 @@ impl Row {
     /// The error code for a caller that is not admitted.
     pub fn refusal(&self, who: Who) -> &'static str {
         match who {
+            _ if self.admitted == "S" => "server_not_listed",
             Who::Nobody => "unauthorized",
             Who::Login => "bot_only",
             Who::Bot if self.door.ends_with("/lead") => "forbidden",
