@@ -39,6 +39,19 @@ async function takeDown(t, server) {
   };
 }
 
+/** Empties the queue of `sender`, by waiting for a request that `recipient` then closes in silence. */
+async function drain(sender, recipient) {
+  const request = { capability: "scheduling.read", payload: { window: hourIn(24) } };
+  const { exchange_id } = await sender.send({ to: recipient.address, ...request });
+  await recipient.next("pip.received");
+  await recipient.decide((await recipient.cards())[0], { decision: "rejected" });
+  const path = `/v1/pip/exchanges/${exchange_id}`;
+  let letter;
+  do [letter] = (await sender.owner.get(path)).letters;
+  while (letter.status === "queued");
+  assert.equal(letter.status, "delivered");
+}
+
 async function refusalOf(sender, recipient) {
   return (await sender.send({ to: recipient.address, ...task("Feed the cat") }, 403)).error.code;
 }
@@ -102,8 +115,10 @@ test("a proposal and its answer cross, and book both calendars", async (t) => {
 
 test("a letter arrives once, with its receiver down and its sender killed", async (t) => {
   const { east, west, ada, bob } = await friendsApart(t);
+  await drain(ada, bob);
   const outage = await takeDown(t, west);
-  const { exchange_id } = await ada.send({ to: bob.address, ...task("Feed the cat") });
+  const proposal = { capability: "scheduling.propose", payload: { slots: [hourIn(24)] } };
+  const { exchange_id } = await ada.send({ to: bob.address, ...proposal });
   const tries = [await outage.nextTry()];
   await east.restart("SIGKILL");
   tries.push(await outage.nextTry());
@@ -121,7 +136,8 @@ test("a letter arrives once, with its receiver down and its sender killed", asyn
   assert.equal(cards.length, 1);
   await bob.decide(cards[0], { decision: "approved" });
   assert.equal((await ada.next("pip.received")).exchange_id, exchange_id);
-  assert.equal((await bob.events("pip.received")).length, 1);
+  const received = (await bob.events("pip.received")).map((event) => event.capability);
+  assert.deepEqual(received, ["scheduling.read", "scheduling.propose"]);
   assert.deepEqual(await ada.events("pip.failed"), []);
 });
 
