@@ -14,7 +14,7 @@ import { slotChooser } from "./slots.js";
 const YES = {
   "scheduling.read": [
     "Send my free times",
-    "They get the times in that span when you are free, from 9:00 to 18:00 in the next 14 days. They see none of your entries.",
+    "They get the times in that span when you are free, from 9:00 to 18:00 in the next 14 days, and can book one. They see none of your entries.",
   ],
   "scheduling.propose": ["Confirm and book", "Confirming tells them, and books the meeting."],
   "boundary.assert": [
