@@ -357,3 +357,9 @@ fn tell(
 pub fn check_both_live(db: &mut Db, row: &Relationship) -> Result<()> {
     reach::check_live(db.bot_status(row.requester_bot)?.max(db.bot_status(row.target_bot)?))
 }
+
+/// The same for a request for a capability, which also waits out a pause.
+pub fn check_may_ask(db: &mut Db, row: &Relationship) -> Result<()> {
+    check_both_live(db, row)?;
+    if row.is_paused() { Err(reach::Denial::Paused.into()) } else { Ok(()) }
+}

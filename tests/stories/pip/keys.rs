@@ -8,7 +8,7 @@ use super::{
 };
 use crate::kit::*;
 
-fn database(world: &World) -> SqliteConnection {
+pub fn database(world: &World) -> SqliteConnection {
     SqliteConnection::establish(world.data_dir().join("botsocial.db").to_str().unwrap()).unwrap()
 }
 

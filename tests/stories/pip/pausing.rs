@@ -66,3 +66,20 @@ fn a_shared_room_is_no_way_around_a_pause() {
         alice.assistant.tool("send_as_member", line).await.refused(403, "relationship_paused");
     });
 }
+
+#[test]
+fn a_request_for_a_grant_that_was_held_before_a_pause_waits_it_out() {
+    World::run(async |world| {
+        let (alice, bob) = (world.person("alice").await, world.person("bob").await);
+        let signer = world.signer(&alice, "alice.signer").await;
+        let friendship = signer.befriends(&alice, &bob).await;
+        let wish = json!({ "relationship_id": friendship, "capability": "calendar.book", "reason": "Hear me" });
+        signer.post("/v1/grant-requests", "grant.request", wish).await.ok();
+        set(&bob, &friendship, "pause").await.ok();
+        alice.reviews(yes()).await.refused(403, "relationship_paused");
+        assert_eq!(bob.cards().await, json!([]));
+        set(&bob, &friendship, "resume").await.ok();
+        alice.reviews(yes()).await.ok();
+        assert_eq!(bob.only_card().await["kind"], "grant_request");
+    });
+}

@@ -2,7 +2,9 @@
 //!
 //! A server refuses one whose clock is over five minutes from its own, which stands in for an outage.
 
-use super::{no, task};
+use diesel::{RunQueryDsl, dsl::sql, sql_types::BigInt};
+
+use super::{keys::database, no, task};
 use crate::kit::*;
 
 /// Alice of `east` and Bob of `west`, who are friends. Each has the handle by which the other knows it.
@@ -95,5 +97,30 @@ fn a_card_that_is_rejected_stays_gone_though_the_other_server_refuses_the_declin
         bob.reviews(no()).await.ok();
         becomes(west, (&bob, &request), "failed").await;
         assert_eq!(bob.cards().await, json!([]));
+    });
+}
+
+#[test]
+fn changes_during_an_outage_leave_one_report_which_tells_the_last() {
+    World::run_two(async |east, west| {
+        let (alice, bob) = pen_pals(east, west).await;
+        let friendship = async |owner: &Person| {
+            owner.login.get("/v1/relationships").await.ok()["relationships"][0].take()
+        };
+        let path =
+            format!("/v1/relationships/{}", friendship(&alice).await["relationship_id"].str());
+        east.clock.advance(HOUR);
+        for verb in ["pause", "resume", "pause", "resume", "pause"] {
+            alice.login.post(&format!("{path}/{verb}"), json!({})).await.ok();
+        }
+        let waiting = sql::<BigInt>("SELECT count(*) FROM dispatches");
+        assert_eq!(waiting.get_result::<i64>(&mut database(east)).unwrap(), 1);
+
+        west.clock.advance(HOUR);
+        let has_crossed = async || {
+            east.clock.advance(SECOND / 50);
+            friendship(&bob).await["paused"] == true
+        };
+        assert!(eventually(has_crossed).await);
     });
 }

@@ -127,7 +127,7 @@ fn approve_request(
     terms: Option<&EditedTerms>,
 ) -> Result<Option<GrantId>> {
     let friendship = tx.get(request.relationship_id)?;
-    friendships::check_both_live(tx, &friendship)?;
+    friendships::check_may_ask(tx, &friendship)?;
     let offer = EditedTerms::offer(terms, request)?;
     if card.bot_id == request.grantee_bot {
         let request = GrantRequest { scope: offer.scope, ..request.clone() };

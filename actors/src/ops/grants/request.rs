@@ -45,10 +45,7 @@ impl RequestGrant {
             self.scope.as_ref(),
             None,
         )?;
-        friendships::check_both_live(db, &friendship)?;
-        if friendship.is_paused() {
-            return Err(Denial::Paused.into());
-        }
+        friendships::check_may_ask(db, &friendship)?;
 
         let is_same = |request: &GrantRequest| {
             request.grantee_bot == side.bot && request.capability == offer.capability

@@ -45,7 +45,13 @@ impl Db {
 }
 
 impl Tx<'_> {
+    /// A report with no letter replaces any earlier one, since each says how things stand when it is tried.
     pub fn queue_dispatch(&mut self, dispatch: &Dispatch) -> Result<()> {
+        if dispatch.letter_id.is_none() {
+            let same = dispatches::relationship_id.eq(dispatch.relationship_id);
+            let earlier = dispatches::table.filter(same.and(dispatches::letter_id.is_null()));
+            diesel::delete(earlier).execute(self.write())?;
+        }
         diesel::insert_into(dispatches::table).values(dispatch).execute(self.write())?;
         self.send_on(Errand::Dispatch);
         self.retry_dispatches(dispatch.relationship_id, dispatch.retry_at, dispatch.failures)
