@@ -19,12 +19,16 @@ use crate::{
     Settings,
     data_dir::DataDir,
     mcp::{self, Mcp},
-    pages, rest,
+    memory, pages, rest,
     web::{self, Site},
 };
 
 /// Longer than the 60 seconds of common proxies, so that it is they who close an idle connection.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
+
+/// A connection keeps its write buffer at the largest size that it has had. So a chunk of this many
+/// bytes or more is written from where it is, and then freed.
+const LARGEST_COPIED: usize = 4 * 1024;
 
 const MIGRATIONS: Migrations = Migrations {
     main: embed_migrations!("migrations/sqlite/main"),
@@ -100,7 +104,9 @@ impl Server {
         });
         let tools = Data::new(Mcp::new(platform.clone()));
         let botctl = Data::new(pages::Binary::default());
+        platform.spawn_on_each_thread(memory::keep_releasing);
         let app = move || {
+            actix_web::rt::spawn(memory::keep_releasing());
             App::new()
                 .app_data(site.clone())
                 .app_data(tools.clone())
@@ -114,6 +120,7 @@ impl Server {
         let http = HttpServer::new(app)
             .keep_alive(KEEP_ALIVE)
             .tcp_nodelay(true)
+            .h1_write_buffer_size(LARGEST_COPIED)
             // A stream must end when its client hangs up, not at its next write.
             .h1_allow_half_closed(false)
             .shutdown_timeout(10)

@@ -137,11 +137,9 @@ impl Platform {
         let Config { database, audit_log, migrations, limits, clock, faults, .. } = config;
         let passwords = Passwords::new(&limits).map_err(StartError::PasswordCost)?;
         let unopened = |path: &Path, cause| StartError::Open(path.to_owned(), cause);
-        let mut log = AuditLog::create(&audit_log, migrations.audit)
+        AuditLog::create(&audit_log, migrations.audit)
             .map_err(|cause| unopened(&audit_log, cause))?;
-
-        let appended = log.outbox_seq()?;
-        drop(log);
+        let appended = AuditLog::open(&audit_log)?.outbox_seq()?;
 
         let threads = Threads::default();
         let (sessions, bell, timer): (Arc<Sessions>, Arc<Bell>, Arc<Timer>) = Default::default();
@@ -244,6 +242,14 @@ impl Platform {
         self.bots.running() + self.conversations().running() + self.rooms().running()
     }
 
+    /// Runs a `task` on each of the platform's threads, until it stops.
+    pub fn spawn_on_each_thread<F: Future<Output = ()> + Send + 'static>(
+        &self,
+        task: impl Fn() -> F,
+    ) {
+        self.threads.spawn_on_each(task);
+    }
+
     /// Ends every stream and long poll, so that a door can finish its other requests and stop.
     pub fn end_listeners(&self) {
         self.feed.close();
@@ -252,7 +258,7 @@ impl Platform {
     /// Brings the audit log up to date and stops every thread. Call it once the doors are shut.
     pub async fn stop(&self) {
         // What cannot be appended now stays in the outbox until the next start.
-        let _ = self.audit.flush().await;
+        let _ = self.audit.close().await;
         self.threads.stop();
     }
 
@@ -296,7 +302,7 @@ async fn unlock(
     let (key, newly_sealed) = if let Some((kid, sealed)) = stored {
         (PlatformKey::open(&master, kid, &sealed).map_err(|_| MasterKeyError::Wrong)?, None)
     } else {
-        let key = PlatformKey::generate(clock.now());
+        let key = PlatformKey::generate(clock.now())?;
         let sealed = key.seal(&master)?;
         (key, Some(sealed))
     };

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use botsocial_actors::{Clock, Faults};
-use tokio::signal::unix::{SignalKind, signal};
+
 use tracing::Level;
 use tracing_subscriber::{filter::Targets, prelude::*};
 
@@ -16,14 +16,10 @@ pub async fn run(settings: Settings) -> Result<()> {
     let to_stderr = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
     tracing_subscriber::registry().with(to_stderr).with(targets).init();
 
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
+    let interrupted = super::interruption()?;
     let server = Server::start(settings, Clock::system(), Faults::default()).await?;
     println!("Bot Social is listening on {}", server.url());
-    tokio::select! {
-        _ = interrupt.recv() => {}
-        _ = terminate.recv() => {}
-    }
+    interrupted.await;
     tracing::info!("stopping");
     server.stop().await
 }

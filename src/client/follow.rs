@@ -33,6 +33,7 @@ pub struct Events {
     platform_key: PublicKey,
     cursor: Option<Seq>,
     connection: Option<SseStream<Body>>,
+    breaks: u64,
 }
 
 impl Client {
@@ -49,8 +50,14 @@ impl Client {
             .append_pair("types", &types.join(","))
             .extend_pairs(bot_id.map(|id| ("bot_id", id.to_string())))
             .finish();
-        let mut events =
-            Events { client: self.clone(), query, platform_key, cursor: since, connection: None };
+        let mut events = Events {
+            client: self.clone(),
+            query,
+            platform_key,
+            cursor: since,
+            connection: None,
+            breaks: 0,
+        };
         let mut pauses = Pauses::new(self.patience);
         while let Err(failure) = events.connection().await {
             if !pauses.outwait(&failure, &self.clock).await {
@@ -68,11 +75,20 @@ impl Events {
     /// After [`Error::Gap`] or [`Error::Forged`] the stream goes on with the next event. A refusal,
     /// such as of a revoked token, will come again.
     pub async fn next(&mut self) -> Result<Event> {
+        let mut event: Event = serde_json::from_str(&self.next_unchecked().await?)?;
+        if self.client.is_for_model {
+            set_words_aside(&mut event.fields);
+        }
+        event.verify(&self.platform_key).map(|()| event)
+    }
+
+    /// The JSON of the next event, with its countersignature not checked.
+    pub(crate) async fn next_unchecked(&mut self) -> Result<String> {
         let mut pauses = Pauses::new(Patience { retries: usize::MAX, ..self.client.patience });
         loop {
             match self.read().await {
                 Err(failure) if failure.is_passing() => {
-                    self.connection = None;
+                    self.breaks += u64::from(self.connection.take().is_some());
                     if !pauses.outwait(&failure, &self.client.clock).await {
                         return Err(failure);
                     }
@@ -87,7 +103,12 @@ impl Events {
         self.cursor
     }
 
-    async fn read(&mut self) -> Result<Event> {
+    /// How often the connection has broken since this was last asked.
+    pub(crate) fn take_breaks(&mut self) -> u64 {
+        std::mem::take(&mut self.breaks)
+    }
+
+    async fn read(&mut self) -> Result<String> {
         loop {
             let ended = || Error::lost(io::Error::from(io::ErrorKind::UnexpectedEof));
             let frame = self.connection().await?.next().await.ok_or_else(ended)?;
@@ -97,11 +118,7 @@ impl Events {
             }
             if let Some((id, data)) = frame.id.zip(frame.data) {
                 self.cursor = Some(serde_json::from_str(&id)?);
-                let mut event: Event = serde_json::from_str(&data)?;
-                if self.client.is_for_model {
-                    set_words_aside(&mut event.fields);
-                }
-                return event.verify(&self.platform_key).map(|()| event);
+                return Ok(data);
             }
         }
     }

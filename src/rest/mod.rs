@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use actix_web::{
     HttpRequest, HttpResponse,
     http::{Method, header},
-    web::{Data, Payload, ServiceConfig, to},
+    web::{Data, Payload, ServiceConfig, scope, to},
 };
 use botsocial_actors::{Bulk, Door, Entry, Fields, Invocation, Route, TokenUse, catalogue};
 use percent_encoding::percent_decode_str;
@@ -37,8 +37,15 @@ pub fn routes(config: &mut ServiceConfig) {
         vec![(Method::PUT, to(files::upload)), (Method::GET, to(files::download))],
     );
     paths.insert("/openapi.json", vec![(Method::GET, to(openapi::serve))]);
+    // The router tries patterns one by one, so a request meets only those of its own subject.
+    let mut subjects = BTreeMap::<_, Vec<_>>::new();
     for (path, routes) in paths {
-        config.service(web::resource(path, routes));
+        let end = path.match_indices('/').nth(2).map_or(path.len(), |(slash, _)| slash);
+        let (subject, rest) = path.split_at(end);
+        subjects.entry(subject).or_default().push(web::resource(rest, routes));
+    }
+    for (subject, resources) in subjects {
+        config.service(scope(subject).service(resources));
     }
 }
 

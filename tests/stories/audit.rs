@@ -1,5 +1,7 @@
 //! The hash-chained audit log.
 
+use std::{fs, os::unix::fs::FileExt};
+
 use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
 
 use crate::kit::*;
@@ -65,6 +67,67 @@ fn the_log_refuses_changes_and_shows_those_that_are_forced_on_it() {
             chain.has(json!({ "ok": false, "broken_at": 3 }));
         });
     }
+}
+
+#[test]
+fn a_change_to_the_log_of_a_stopped_server_shows_in_the_first_query() {
+    World::run_with(&[("BOTSOCIAL_INVITES_PER_OWNER_PER_DAY", "500")], async |world| {
+        let alice = world.person("alice").await;
+        for _ in 0..2 {
+            alice.login.get("/v1/audit-events").await.ok()["chain"].has(json!({ "ok": true }));
+            world.restart().await;
+        }
+        // Enough that the check at the start is still under way when the query comes.
+        for _ in 0..500 {
+            alice.invite().await;
+        }
+        let last =
+            alice.login.get("/v1/audit-events?limit=1").await.ok()["events"][0]["seq"].take();
+        world.stop().await;
+        let change = format!(
+            "DROP TRIGGER audit_events_no_update; UPDATE audit_events SET actor = '' WHERE seq = {last}"
+        );
+        open_log(world).batch_execute(&change).unwrap();
+        world.start().await;
+        let chain = alice.login.get("/v1/audit-events").await.ok()["chain"].take();
+        chain.has(json!({ "ok": false, "broken_at": last }));
+    });
+}
+
+#[test]
+fn a_write_around_sqlite_shows_at_once_and_after_a_restart() {
+    World::run(async |world| {
+        let alice = world.person("alice").await;
+        world.restart().await;
+        alice.login.get("/v1/audit-events").await.ok()["chain"].has(json!({ "ok": true }));
+        open_log(world).batch_execute("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+        alice.login.get("/v1/audit-events").await.ok()["chain"].has(json!({ "ok": true }));
+
+        let path = world.data_dir().join("audit.db");
+        let (bytes, file) = (fs::read(&path).unwrap(), fs::File::options().write(true).open(&path));
+        let places = (0..).zip(bytes.windows(11)).filter(|(_, text)| text == b"owner.login");
+        for (at, _) in places {
+            file.as_ref().unwrap().write_all_at(b"O", at).unwrap();
+        }
+        for _ in 0..2 {
+            alice.login.get("/v1/audit-events").await.ok()["chain"].has(json!({ "ok": false }));
+            world.restart().await;
+        }
+    });
+}
+
+#[test]
+fn a_name_that_is_slipped_in_before_its_twin_is_not_shown() {
+    World::run(async |world| {
+        let alice = world.person("alice").await;
+        let before = alice.login.get("/v1/audit-events").await.ok();
+        let slip = r#"DROP TRIGGER audit_events_no_update;
+            UPDATE audit_events SET data = '{"handle":"FORGED",' || substr(data, 2)
+            WHERE action = 'bot.registered'"#;
+        open_log(world).batch_execute(slip).unwrap();
+        let after = alice.login.request("GET", "/v1/audit-events").send().await.unwrap();
+        assert_eq!(after.text().await.unwrap(), before.to_string());
+    });
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::{
         directory::{Answer, Entity, Request},
         faults::Faults,
     },
-    store::{Page, Paged, Span, Store, audit_log::AuditLog},
+    store::{Db, Page, Paged, Span, Store, audit_log::AuditLog},
     wire::{
         error::Result,
         fact::Chained,
@@ -17,7 +17,9 @@ use crate::{
 };
 
 const APPENDED_BYTES: usize = 4 << 20;
-const VERIFIED_RECORDS: u32 = 2_000;
+
+/// Few, so that a query hardly waits for a check that is under way.
+const VERIFIED_RECORDS: u32 = 64;
 
 /// What the auditor works with.
 pub(super) struct Desk {
@@ -29,7 +31,7 @@ pub(super) struct Desk {
 pub(super) struct Auditor {
     log: AuditLog,
     desk: Arc<Desk>,
-    foreign_writes: i64,
+
     /// The result of the last full check. Our own appends leave it true.
     integrity: Option<Integrity>,
     /// How far the check under way has come.
@@ -42,9 +44,12 @@ impl Entity for Auditor {
     type Env = Desk;
 
     async fn load((): (), desk: &Arc<Desk>) -> Result<Self> {
-        let mut log = AuditLog::open(&desk.log)?;
-        let (desk, foreign_writes) = (desk.clone(), log.foreign_writes()?);
-        Ok(Self { log, desk, foreign_writes, integrity: None, checked: Some(Tip::default()) })
+        let (log, desk) = (AuditLog::open(&desk.log)?, desk.clone());
+        // A log that nobody has touched since it was left whole is checked again like any other, but
+        // queries need not wait for that.
+        let left_as = desk.store.read(Db::audit_stamp).await?;
+        let integrity = (left_as.is_some() && left_as == log.stamp()).then_some(Integrity::Whole);
+        Ok(Self { log, desk, integrity, checked: Some(Tip::default()) })
     }
 }
 
@@ -84,8 +89,7 @@ impl Request<Auditor> for VerifySome {
     type Reply = (Option<Integrity>, bool);
 
     async fn handle(self, auditor: &mut Auditor) -> Result<Answer<Self::Reply>> {
-        let foreign_writes = auditor.log.foreign_writes()?;
-        if std::mem::replace(&mut auditor.foreign_writes, foreign_writes) != foreign_writes {
+        if auditor.log.take_foreign_write()? {
             (auditor.integrity, auditor.checked) = (None, Some(Tip::default()));
         }
         if !(self.unless_known && auditor.integrity.is_some()) {
@@ -103,7 +107,7 @@ impl Auditor {
         let records = self.log.records_after(tip.seq, VERIFIED_RECORDS)?;
         let is_last_page = records.len() < VERIFIED_RECORDS as usize;
         for record in records {
-            if !record.parse().map_or(Ok(false), |next| tip.follow(next))? {
+            if !record.parse().is_some_and(|next| tip.follow(next)) {
                 tracing::error!(seq = tip.seq + 1, "the audit chain is broken");
                 self.integrity = Some(Integrity::BrokenAt(tip.seq + 1));
                 return Ok(());
@@ -126,6 +130,24 @@ impl Request<Auditor> for Recheck {
 
     async fn handle(self, auditor: &mut Auditor) -> Result<Answer<()>> {
         auditor.checked.get_or_insert_default();
+        Ok(Answer::Now(()))
+    }
+}
+
+/// Notes how the log's file is left, if its chain is whole.
+pub(super) struct Leave;
+
+impl Request<Auditor> for Leave {
+    type Reply = ();
+
+    async fn handle(self, auditor: &mut Auditor) -> Result<Answer<()>> {
+        auditor.log.settle()?;
+        if !auditor.log.take_foreign_write()?
+            && auditor.integrity == Some(Integrity::Whole)
+            && let Some(stamp) = auditor.log.stamp()
+        {
+            auditor.desk.store.commit(move |tx| tx.keep_audit_stamp(&stamp)).await?;
+        }
         Ok(Answer::Now(()))
     }
 }

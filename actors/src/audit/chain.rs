@@ -39,13 +39,14 @@ impl Tip {
     }
 
     /// Moves on to `next` if it is the record that must come next.
-    pub fn follow(&mut self, next: Chained) -> Result<bool> {
+    pub fn follow(&mut self, next: Chained) -> bool {
         let holds = next.record.seq == self.seq + 1
             && next.prev_hash == self.hash
-            && next.hash == canonical::chained_digest(&self.hash, &next.record)?;
+            && canonical::chained_digest(&self.hash, &next.record)
+                .is_ok_and(|due| due == next.hash);
         if holds {
             *self = Self { seq: next.record.seq, hash: next.hash };
         }
-        Ok(holds)
+        holds
     }
 }

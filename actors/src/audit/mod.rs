@@ -11,7 +11,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 use actix::ArbiterHandle;
 use tokio::sync::Notify;
 
-use self::auditor::{Append, Auditor, Desk, Query, Recheck, VerifySome};
+use self::auditor::{Append, Auditor, Desk, Leave, Query, Recheck, VerifySome};
 pub use self::{auditor::Excerpt, chain::Integrity};
 use crate::{
     runtime::{directory::Directory, faults::Faults},
@@ -87,6 +87,12 @@ impl Audit {
         let head = self.services.store.read(crate::store::Db::head).await?;
         while self.auditor.ask((), Append).await?.is_some_and(|appended| appended < head) {}
         Ok(())
+    }
+
+    /// The same, for the last time before the platform stops.
+    pub async fn close(&self) -> Result<()> {
+        self.flush().await?;
+        self.auditor.ask((), Leave).await
     }
 
     /// A failure is logged where it happens, and its records wait in the outbox for the next try.

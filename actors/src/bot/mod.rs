@@ -10,8 +10,6 @@ mod verify;
 
 use std::sync::Arc;
 
-use ed25519_dalek::SigningKey;
-
 use self::{budget::Budget, nonces::Nonces, presence::Presence, route::Routes};
 pub use self::{
     draft::Draft,
@@ -29,7 +27,7 @@ use crate::{
     runtime::directory::{Directory, Entity},
     services::Services,
     store::{BotKey, Db},
-    wire::{error::Result, id::BotId, status::BotStatus},
+    wire::{error::Result, id::BotId, key::BusyKey, status::BotStatus},
 };
 
 /// What Bots need around them.
@@ -56,7 +54,7 @@ struct Identity {
     status: BotStatus,
     keys: Vec<BotKey>,
     /// The id and the unsealed private half of the key in custody.
-    signer: Option<(String, SigningKey)>,
+    signer: Option<(String, BusyKey)>,
 }
 
 impl Identity {
@@ -65,7 +63,8 @@ impl Identity {
         let keys = db.keys_of(id)?;
         let held = keys.iter().find_map(|key| Some((&key.kid, key.sealed.as_ref()?)));
         let unseal = |(kid, sealed): (&String, &Vec<u8>)| {
-            services.master_key.open_key(id, kid, sealed).map(|key| (kid.clone(), key))
+            BusyKey::new(&services.master_key.open_key(id, kid, sealed)?)
+                .map(|key| (kid.clone(), key))
         };
         let signer = held.map(unseal).transpose()?;
         Ok(Self {

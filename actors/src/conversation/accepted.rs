@@ -94,7 +94,7 @@ impl Accepted {
                 chats::open(tx, &self.services.limits, &mut chat, line.actor, &line.envelope)?;
             }
             let seq = tx.next_seq();
-            tx.insert(&Message { seq, ..message.clone() })?;
+            tx.add_message(&Message { seq, ..message.clone() })?;
             attachments::bind(tx, message)?;
             self.audit(tx)?;
             if let Some(delivery) = &self.delivery {

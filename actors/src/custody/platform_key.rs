@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{MasterKey, generate_key};
 use crate::wire::{
     error::Result,
-    key::{self, PublicKey},
+    key::{self, BusyKey, PublicKey},
     time::Timestamp,
 };
 
@@ -16,17 +16,23 @@ const HOLDER: &str = "platform";
 pub struct PlatformKey {
     kid: String,
     key: SigningKey,
+    signer: BusyKey,
 }
 
 impl PlatformKey {
     /// A new key, named after this month.
-    pub fn generate(now: Timestamp) -> Self {
-        Self { kid: now.format("platform_%Y_%m"), key: generate_key() }
+    pub fn generate(now: Timestamp) -> Result<Self> {
+        Self::new(now.format("platform_%Y_%m"), generate_key())
+    }
+
+    fn new(kid: String, key: SigningKey) -> Result<Self> {
+        Ok(Self { kid, signer: BusyKey::new(&key)?, key })
     }
 
     /// The key from its stored form.
     pub fn open(master: &MasterKey, kid: String, sealed: &[u8]) -> Result<Self> {
-        Ok(Self { key: master.open_key(HOLDER, &kid, sealed)?, kid })
+        let key = master.open_key(HOLDER, &kid, sealed)?;
+        Self::new(kid, key)
     }
 
     /// Its stored form.
@@ -44,6 +50,6 @@ impl PlatformKey {
 
     /// Signs the canonical JSON of `value`.
     pub fn sign(&self, value: &impl Serialize) -> Result<String> {
-        key::sign(&self.key, value)
+        key::sign(&self.signer, value)
     }
 }

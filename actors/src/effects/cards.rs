@@ -71,6 +71,7 @@ pub fn draw(
         decision: None,
         decided_via: None,
         held_back: false,
+        listed: false,
         findings,
         created_at: now,
         decided_at: None,
@@ -104,7 +105,7 @@ pub fn wave_through(
         Some(OwnersNote { note_to_bot: None }),
         detail,
     )?;
-    tx.insert(&card)
+    tx.add_approved(card)
 }
 
 /// Refuses a card that no longer waits.

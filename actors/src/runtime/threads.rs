@@ -25,6 +25,13 @@ impl Threads {
         Ok(handle)
     }
 
+    /// Runs a `task` on each thread.
+    pub fn spawn_on_each<F: Future<Output = ()> + Send + 'static>(&self, task: impl Fn() -> F) {
+        for arbiter in &*self.0.lock() {
+            arbiter.spawn(task());
+        }
+    }
+
     /// Stops the threads, the newest first, and waits for each.
     pub fn stop(&self) {
         for arbiter in self.0.lock().drain(..).rev() {

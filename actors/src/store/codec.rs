@@ -36,10 +36,11 @@ use crate::{
 };
 
 macro_rules! text_columns {
-    (write $write:path, read $read:path: $($type:ty),+ $(,)?) => {$(
+    (write $write:expr, read $read:path: $($type:ty),+ $(,)?) => {$(
         impl ToSql<Text, Sqlite> for $type {
             fn to_sql<'b>(&'b self, out: &mut Output<'b, '_, Sqlite>) -> serialize::Result {
-                out.set_value($write(self)?);
+                let write: fn(&Self) -> serde_json::Result<_> = $write;
+                out.set_value(write(self)?);
                 Ok(IsNull::No)
             }
         }
@@ -52,22 +53,24 @@ macro_rules! text_columns {
     )+};
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "it stands where a serialiser does")]
-fn spell(value: &impl ToString) -> Result<String, std::convert::Infallible> {
-    Ok(value.to_string())
+text_columns! {
+    write |id| Ok(id.spelled()), read str::parse:
+    AccessTokenId, ActionId, ApprovalId, AttachmentId, BookingId, BotId, ConversationId, EntryId,
+    GrantId, GrantRequestId, InviteId, LetterId, MemoryId, MessageId, OwnerId, PushId,
+    RelationshipId, RoomEventId, RoomId, RoomLineId, TicketId, TokenId, ToolCallId,
 }
 
 text_columns! {
-    write spell, read str::parse:
-    ApprovalId, BotId, ConversationId, GrantId, GrantRequestId, InviteId, MessageId, OwnerId, RelationshipId, RoomEventId, RoomId, RoomLineId, TicketId, TokenId,
-    ActionId, AttachmentId, BookingId, EntryId, PushId,
-    ActionKind, ActionStatus, EntryStatus, PushKind, PushStatus, BotStatus, CardStatus, ChatStatus, DecidedVia, GrantStatus, InviteStatus,
-    MessageStatus, Outcome, RelationshipStatus, TokenKind,
-    CloseReason, RoomRef, RoomStatus,
-    Capability, CardSubject, EventKind,
-    Handle, PublicKey, Decisions, QuietHours,
-    AccessTokenId, LetterId, MemoryId, ToolCallId,
-    BotTool, CallStatus, Custody, Family, LetterStatus, PipCapability, Tier,
+    write |word| Ok(word.as_str()), read str::parse:
+    ActionKind, ActionStatus, BotStatus, BotTool, CallStatus, Capability, CardStatus, ChatStatus,
+    CloseReason, Custody, DecidedVia, Decisions, EntryStatus, EventKind, Family, GrantStatus,
+    InviteStatus, LetterStatus, MessageStatus, Outcome, PipCapability, PushKind, PushStatus,
+    RelationshipStatus, RoomStatus, Tier, TokenKind,
+}
+
+text_columns! {
+    write |value| Ok(value.to_string()), read str::parse:
+    CardSubject, Handle, PublicKey, QuietHours, RoomRef,
 }
 
 text_columns! {

@@ -3,27 +3,27 @@
 use std::{io, path::Path};
 
 use diesel::{
-    QueryResult, RunQueryDsl, SqliteConnection,
-    backend::Backend,
+    QueryResult, SqliteConnection,
     connection::{AnsiTransactionManager, Connection, SimpleConnection, TransactionManager},
-    query_builder::{AstPass, QueryFragment, QueryId},
 };
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
 
 use crate::wire::error::{Error, Result};
 
-/// A commit is fsynced before it returns. The WAL grows to 64 MiB between checkpoints, so that a
-/// page which many commits touch is copied back only once.
+/// A commit is fsynced before it returns. A commit that leaves the write-ahead log at 128 MiB also
+/// copies it, in case nothing else has.
 const WRITER: &str = "
-    PRAGMA busy_timeout = 5000;
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
     PRAGMA cache_size = -16384;
-    PRAGMA wal_autocheckpoint = 16384;
-    PRAGMA journal_size_limit = 134217728;
+    PRAGMA wal_autocheckpoint = 32768;
+    PRAGMA journal_size_limit = 67108864;
 ";
 
-const READER: &str = "PRAGMA busy_timeout = 5000; PRAGMA query_only = ON;";
+const READER: &str = "PRAGMA synchronous = FULL; PRAGMA query_only = ON;";
+
+/// How long a connection waits for a lock.
+pub(super) const PATIENCE_MS: u32 = 5_000;
 
 /// Why a database could not be opened.
 #[derive(Debug, thiserror::Error)]
@@ -55,9 +55,14 @@ impl Db {
     }
 
     fn open(path: &Path, settings: &str) -> Result<Self, OpenError> {
-        let mut connection = SqliteConnection::establish(&path.to_string_lossy())?;
-        connection.batch_execute(settings)?;
-        Ok(Self(connection))
+        let mut db = Self(SqliteConnection::establish(&path.to_string_lossy())?);
+        db.wait_for_locks(PATIENCE_MS)?;
+        db.0.batch_execute(settings)?;
+        Ok(db)
+    }
+
+    pub(super) fn wait_for_locks(&mut self, milliseconds: u32) -> QueryResult<()> {
+        self.0.batch_execute(&format!("PRAGMA busy_timeout = {milliseconds}"))
     }
 
     pub(super) fn migrate(&mut self, migrations: EmbeddedMigrations) -> Result<(), OpenError> {
@@ -100,26 +105,3 @@ impl From<OpenError> for Error {
         Self::internal(format_args!("opening the database: {cause}"))
     }
 }
-
-/// A statement that is prepared once.
-///
-/// Diesel prepares every `UPDATE` afresh, in case its text varies without bound. Ours do not,
-/// and the cache tells them apart by their text.
-pub(super) struct Prepared<Q>(pub Q);
-
-impl<Q> QueryId for Prepared<Q> {
-    type QueryId = ();
-    const HAS_STATIC_QUERY_ID: bool = false;
-}
-
-impl<DB: Backend, Q: QueryFragment<DB>> QueryFragment<DB> for Prepared<Q> {
-    fn walk_ast<'b>(&'b self, pass: AstPass<'_, 'b, DB>) -> QueryResult<()> {
-        self.0.walk_ast(pass)
-    }
-
-    fn is_safe_to_cache_prepared(&self, _: &DB) -> QueryResult<bool> {
-        Ok(true)
-    }
-}
-
-impl<Q, C> RunQueryDsl<C> for Prepared<Q> {}

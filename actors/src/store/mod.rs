@@ -6,6 +6,9 @@
 pub mod audit_log;
 mod codec;
 mod connection;
+mod journal;
+mod lists;
+mod prepared;
 mod queries;
 mod readers;
 mod row;
@@ -61,7 +64,7 @@ impl Store {
     ) -> Result<Self, OpenError> {
         let mut db = Db::for_writing(path)?;
         db.migrate(migrations)?;
-        let writer = Writer::new(path.to_owned(), db, observers, clock, faults);
+        let writer = Writer::new(path.to_owned(), db, observers, clock, faults)?;
         let writer = Writer::start_in_arbiter(&threads.start("writer")?, |_| writer);
         Ok(Self { writer, readers: Readers::new(path) })
     }

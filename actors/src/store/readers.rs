@@ -3,6 +3,7 @@
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 use parking_lot::Mutex;
@@ -31,8 +32,17 @@ impl Readers {
     }
 
     pub async fn empty_journal(&self) -> Result<()> {
-        let pool = self.0.clone();
-        threads::blocking(move || Db::for_reading(&pool.path)?.empty_journal()).await
+        for _ in 0..20 {
+            let pool = self.0.clone();
+            if threads::blocking(move || Db::for_reading(&pool.path)?.empty_journal()).await? {
+                return Ok(());
+            }
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+        tracing::warn!(
+            "a long read keeps shredded data in the write-ahead log until that is reused"
+        );
+        Ok(())
     }
 
     pub async fn read<T: Send + 'static>(

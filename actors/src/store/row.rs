@@ -59,14 +59,14 @@ macro_rules! row {
 
         impl $crate::store::row::Row for $name {
             fn insert(&self, tx: &mut $crate::store::Tx<'_>) -> Result<()> {
-                diesel::insert_into($table::table).values(self).execute(tx.write())?;
+                $crate::store::prepared::execute!(diesel::insert_into($table::table).values(self), tx.write())?;
                 $(tx.schedule(self.$due);)?
                 Ok(())
             }
 
             fn update(&self, tx: &mut $crate::store::Tx<'_>) -> Result<()> {
                 let update = diesel::update($table::table.find(self.id)).set(self);
-                $crate::store::connection::Prepared(update).execute(tx.write())?;
+                $crate::store::prepared::execute!(update, tx.write())?;
                 $(tx.schedule(self.$due);)?
                 Ok(())
             }

@@ -168,6 +168,7 @@ diesel::table! {
         decision -> Nullable<Text>,
         decided_via -> Nullable<Text>,
         held_back -> Bool,
+        listed -> Bool,
         findings -> Text,
         created_at -> BigInt,
         decided_at -> Nullable<BigInt>,
@@ -310,6 +311,7 @@ diesel::table! {
     head (id) {
         id -> Integer,
         seq -> BigInt,
+        audit_stamp -> Nullable<Text>,
     }
 }
 
@@ -375,6 +377,21 @@ diesel::table! {
         injection -> Bool,
         created_at -> BigInt,
         delivered_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    list_ends (name) {
+        name -> Text,
+        seqs -> Text,
+    }
+}
+
+diesel::table! {
+    list_parts (name, last) {
+        name -> Text,
+        last -> BigInt,
+        seqs -> Text,
     }
 }
 

@@ -9,7 +9,8 @@ use diesel::prelude::*;
 
 use super::{
     Db, Token,
-    connection::Prepared,
+    lists::List,
+    prepared::execute,
     schema::{audit_outbox, events, head},
 };
 use crate::wire::{
@@ -71,7 +72,7 @@ pub enum Errand {
 pub(super) struct Batch {
     now: Timestamp,
     began_at: Seq,
-    reports: String,
+    reports: Vec<u8>,
     commit: Commit,
 }
 
@@ -92,11 +93,11 @@ impl Batch {
             due: Timestamp::NEVER,
             swept,
         };
-        Ok(Self { now, began_at: head, reports: String::new(), commit })
+        Ok(Self { now, began_at: head, reports: Vec::new(), commit })
     }
 
     /// Writes what the changes appended.
-    pub fn finish(self, Db(db): &mut Db) -> Result<Commit> {
+    pub fn finish(self, db: &mut Db) -> Result<Commit> {
         let Self { now, began_at, reports, mut commit } = self;
         for (to, item) in &commit.events {
             let row = (
@@ -106,16 +107,18 @@ impl Batch {
                 events::item.eq(&item.json),
                 events::created_at.eq(now),
             );
-            diesel::insert_into(events::table).values(row).execute(db)?;
+            execute!(diesel::insert_into(events::table).values(row), &mut db.0)?;
+            db.enlist(List::Inbox(to.bot), item.cursor)?;
         }
         if !reports.is_empty() {
             commit.head += 1;
             commit.audited = true;
+            let reports = String::from_utf8(reports).map_err(Error::internal)?;
             let row = (audit_outbox::seq.eq(commit.head), audit_outbox::records.eq(reports));
-            diesel::insert_into(audit_outbox::table).values(row).execute(db)?;
+            execute!(diesel::insert_into(audit_outbox::table).values(row), &mut db.0)?;
         }
         if commit.head != began_at {
-            Prepared(diesel::update(head::table).set(head::seq.eq(commit.head))).execute(db)?;
+            execute!(diesel::update(head::table).set(head::seq.eq(commit.head)), &mut db.0)?;
         }
         Ok(commit)
     }
@@ -197,7 +200,8 @@ impl<'a> Tx<'a> {
         let (ts, actor, subject) = (self.now(), actor.to_string(), subject.id());
         let report = Report { id: AuditId::new(ts), ts, actor, subject, owners, sharing, fact };
         self.publish().concerned.extend(owners);
-        self.batch.reports.extend([serde_json::to_string(&report)?.as_str(), "\n"]);
+        serde_json::to_writer(&mut self.batch.reports, &report)?;
+        self.batch.reports.push(b'\n');
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use std::{collections::VecDeque, path::PathBuf, sync::Arc};
 use actix::{Actor, Addr, AsyncContext, Context, Handler, Message};
 use tokio::sync::oneshot;
 
-use super::{Change, Commit, Db, Observer, Tx, tx::Batch};
+use super::{Change, Commit, Db, Observer, OpenError, Tx, journal::Copier, tx::Batch};
 use crate::{
     runtime::{
         clock::Clock,
@@ -31,6 +31,8 @@ pub(super) struct Writer {
     path: PathBuf,
     /// Dropped after a fault, and opened again for the next batch.
     db: Option<Db>,
+    /// Away while it copies.
+    copier: Option<Box<Copier>>,
     queue: VecDeque<Box<dyn Job>>,
     observers: Vec<Arc<dyn Observer>>,
     backoff: Backoff,
@@ -86,6 +88,13 @@ impl Message for Flush {
     type Result = ();
 }
 
+/// The copier is back, and says whether little is left to copy.
+struct Copied(Box<Copier>, bool);
+
+impl Message for Copied {
+    type Result = ();
+}
+
 impl Actor for Writer {
     type Context = Context<Self>;
 }
@@ -107,8 +116,22 @@ impl Handler<Flush> for Writer {
     fn handle(&mut self, _: Flush, context: &mut Context<Self>) {
         let batch = self.queue.drain(..self.queue.len().min(LARGEST_BATCH)).collect();
         self.write(batch);
+        self.tend_journal(context);
         if !self.queue.is_empty() {
             self.schedule_flush(context);
+        }
+    }
+}
+
+impl Handler<Copied> for Writer {
+    type Result = ();
+
+    fn handle(&mut self, Copied(copier, caught_up): Copied, _: &mut Context<Self>) {
+        self.copier = Some(copier);
+        if let Some(db) = self.db.as_mut().filter(|_| caught_up)
+            && db.restart_journal().is_err()
+        {
+            self.db = None;
         }
     }
 }
@@ -120,9 +143,24 @@ impl Writer {
         observers: Vec<Arc<dyn Observer>>,
         clock: Clock,
         faults: Faults,
-    ) -> Self {
+    ) -> Result<Self, OpenError> {
+        let copier = Some(Copier::open(&path)?.into());
         let (queue, backoff) = Default::default();
-        Self { path, db: Some(db), queue, observers, backoff, clock, faults }
+        Ok(Self { path, db: Some(db), copier, queue, observers, backoff, clock, faults })
+    }
+
+    /// Sends the copier off if the write-ahead log is long. A failure is logged where it happens, and
+    /// the log stays as it is until the next try.
+    fn tend_journal(&mut self, context: &mut Context<Self>) {
+        if let Some(db) = &mut self.db
+            && let Some(mut copier) = self.copier.take_if(|copier| copier.is_due(db))
+        {
+            let writer = context.address();
+            tokio::task::spawn_blocking(move || {
+                let caught_up = copier.catch_up().unwrap_or(false);
+                writer.do_send(Copied(copier, caught_up));
+            });
+        }
     }
 
     /// The flush goes to the back of the mailbox, so it takes in all that has arrived by then.

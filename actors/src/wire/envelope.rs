@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
-use ed25519_dalek::SigningKey;
+use ed25519_dalek::{Signature, Signer};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -97,7 +97,7 @@ impl Header {
         from: BotId,
         conversation: Option<ConversationId>,
         payload: &impl Serialize,
-        (kid, signer): (&str, &SigningKey),
+        (kid, signer): (&str, &impl Signer<Signature>),
         now: Timestamp,
     ) -> Result<Self> {
         let mut header = Self {

@@ -6,6 +6,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::{
     calendar::ActionKind,
@@ -389,7 +390,8 @@ pub struct Record {
     pub subject: Option<String>,
     /// The owners who may read it, sorted. A room's record is also for those who sat there.
     pub owners: Vec<String>,
-    pub data: Fields,
+    #[schemars(with = "Fields")]
+    pub data: Box<RawValue>,
     #[serde(default, skip_serializing)]
     #[schemars(skip)]
     pub sharing: Option<Sharing>,

@@ -4,7 +4,7 @@ use std::{convert::Infallible, fmt, str::FromStr};
 
 use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use sha2::{Digest, Sha256};
-use ulid::Ulid;
+use ulid::{ULID_LEN, Ulid};
 
 use super::{string_form, time::Timestamp};
 
@@ -30,12 +30,16 @@ macro_rules! ids {
                 let ulid = text.strip_prefix(concat!($prefix, "_"))?;
                 Ulid::from_string(ulid).ok().map(Self)
             }
+
+            /// The same as `to_string`, in one allocation.
+            pub(crate) fn spelled(self) -> String {
+                [concat!($prefix, "_"), self.0.array_to_str(&mut [0; ULID_LEN])].concat()
+            }
         }
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(concat!($prefix, "_"))?;
-                self.0.fmt(f)
+                f.write_str(&self.spelled())
             }
         }
 
@@ -134,5 +138,6 @@ impl RelationshipId {
 
 /// Whether `text` spells an id of any type.
 pub fn is_id(text: &str) -> bool {
-    text.split_once('_').is_some_and(|(_, ulid)| Ulid::from_string(ulid).is_ok())
+    text.len() > ULID_LEN
+        && text.split_once('_').is_some_and(|(_, ulid)| Ulid::from_string(ulid).is_ok())
 }

@@ -2,6 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
+use aws_lc_rs::signature::Ed25519KeyPair;
 use base64::{
     Engine,
     alphabet::URL_SAFE,
@@ -9,7 +10,7 @@ use base64::{
 };
 use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use ed25519_dalek::{
-    Signature, Signer, SigningKey, VerifyingKey,
+    Signature, SignatureError, Signer, SigningKey, VerifyingKey,
     pkcs8::{EncodePrivateKey, KeypairBytes, spki::der::pem::LineEnding},
 };
 use serde::Serialize;
@@ -29,8 +30,26 @@ pub const BASE64URL: GeneralPurpose =
     GeneralPurpose::new(&URL_SAFE, NO_PAD.with_decode_padding_mode(DecodePaddingMode::Indifferent));
 
 /// Signs the canonical JSON of `value`.
-pub fn sign(key: &SigningKey, value: &impl Serialize) -> Result<String> {
+pub fn sign(key: &impl Signer<Signature>, value: &impl Serialize) -> Result<String> {
     Ok(BASE64URL.encode(key.sign(&canonical::bytes(value)?).to_bytes()))
+}
+
+/// A key that signs every line. It makes the same signatures as the [`SigningKey`] that it is built
+/// from, in half the time.
+pub struct BusyKey(Ed25519KeyPair);
+
+impl BusyKey {
+    pub fn new(key: &SigningKey) -> Result<Self> {
+        Ed25519KeyPair::from_seed_and_public_key(key.as_bytes(), key.verifying_key().as_bytes())
+            .map(Self)
+            .map_err(Error::internal)
+    }
+}
+
+impl Signer<Signature> for BusyKey {
+    fn try_sign(&self, message: &[u8]) -> Result<Signature, SignatureError> {
+        Signature::from_slice(self.0.sign(message).as_ref())
+    }
 }
 
 /// `key` in PKCS#8. It leaves out the public half, since OpenSSL cannot read one that has it.

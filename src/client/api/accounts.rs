@@ -6,6 +6,7 @@ routes! {
     DescribePlatform: GET "/v1/platform" => Platform;
     SignUp: POST "/v1/owners" => Login;
     OnboardOwnKey: POST "/v1/onboard/own-key" => Onboarded;
+    OnboardFlyBot: POST "/v1/onboard/flybot" => Home;
     LogIn: POST "/v1/auth/login" => Login;
     LogOut: POST "/v1/auth/logout" => Done;
     RegisterBot: POST "/v1/bots" => NewBot;
@@ -68,6 +69,30 @@ pub struct Onboarded {
     pub login: Login,
     #[serde(flatten)]
     pub bot: NewBot,
+}
+
+/// Opens an account with a FlyBot home, whose key the server holds.
+#[derive(Debug, Clone, Serialize)]
+pub struct OnboardFlyBot {
+    #[serde(flatten)]
+    pub account: SignUp,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Home {
+    pub home: HomeBot,
+    pub connector: Connector,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct HomeBot {
+    pub bot_id: BotId,
+    pub handle: Handle,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Connector {
+    pub token: Secret,
 }
 
 /// Signs an owner in.

@@ -11,6 +11,7 @@ routes! {
     ReadRoom: GET "/v1/face-rooms/{room_id}" => Room;
     StartRoom: POST "/v1/face-rooms/{room_id}/start" => Room;
     DraftRoomLine: POST "/v1/face-rooms/{room_id}/messages", idempotent => RoomDraft;
+    SetRoomAutoApprove: PATCH "/v1/me" => Done;
     LeaveRoom: POST "/v1/face-rooms/{room_id}/leave" => Done;
     GetWeekDigest: GET "/v1/digest" => Value;
 }
@@ -95,6 +96,12 @@ pub struct RoomDraft {
     pub message_id: RoomLineId,
     pub status: MessageStatus,
     pub approval_id: ApprovalId,
+}
+
+/// For an owner: says whether clean lines for rooms leave unseen.
+#[derive(Debug, Clone, Serialize)]
+pub struct SetRoomAutoApprove {
+    pub auto_approve_face_rooms: bool,
 }
 
 /// Leaves a room.

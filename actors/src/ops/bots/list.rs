@@ -89,9 +89,9 @@ impl BotRow {
     pub fn load(db: &mut Db, cx: &Scope, bot: Bot) -> Result<Self> {
         let keys = db.keys_of(bot.id)?;
         let hook = webhooks::configured(db, &cx.services.master_key, bot.id)?;
-        let (used, oldest) = db.drafts_since(bot.id, cx.now - HOUR)?;
+        let drafts = db.draft_times(bot.id, cx.now - HOUR)?;
         let resets_in =
-            oldest.map(|oldest| (oldest + HOUR).since(cx.now).as_millis().div_ceil(1000));
+            drafts.first().map(|&oldest| (oldest + HOUR).since(cx.now).as_millis().div_ceil(1000));
         Ok(Self {
             id: bot.id,
             handle: bot.handle.bare().to_owned(),
@@ -105,7 +105,11 @@ impl BotRow {
             created_at: bot.created_at,
             custodial: keys.iter().any(BotKey::in_custody),
             keys: keys.into_iter().map(Into::into).collect(),
-            draft_budget: Budget { used, limit: cx.limits().drafts_per_bot_per_hour, resets_in },
+            draft_budget: Budget {
+                used: drafts.len().try_into().unwrap_or(i64::MAX),
+                limit: cx.limits().drafts_per_bot_per_hour,
+                resets_in,
+            },
         })
     }
 }

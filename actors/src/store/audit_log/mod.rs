@@ -2,24 +2,28 @@
 
 mod schema;
 mod shared;
+mod watch;
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
-    path::Path,
+    collections::HashMap,
+    path::{Path, PathBuf},
 };
 
-use diesel::{prelude::*, sql_types::BigInt};
+use diesel::{connection::SimpleConnection, prelude::*};
 use diesel_migrations::EmbeddedMigrations;
-use serde_json::Value;
 
-use self::schema::{
-    audit_events as records, audit_postings as postings, audit_progress as progress,
-    audit_totals as totals,
+use self::{
+    schema::{
+        audit_events as records, audit_postings as postings, audit_progress as progress,
+        audit_totals as totals,
+    },
+    watch::Marks,
 };
-use super::{Db, OpenError, Page, Paged, connection::Prepared};
+use super::{Db, OpenError, Page, Paged, prepared::execute};
 use crate::{
     store::Span,
     wire::{
+        canonical,
         error::Result,
         fact::{Chained, Record},
         id::{OwnerId, Seq, is_id},
@@ -30,7 +34,12 @@ use crate::{
 const EVERYTHING: &str = "";
 
 /// The one connection to the log.
-pub struct AuditLog(Db);
+pub struct AuditLog {
+    db: Db,
+    path: PathBuf,
+    marks: Marks,
+    has_foreign_write: bool,
+}
 
 /// The log, while it is locked for appending.
 pub struct Appender<'a>(&'a mut SqliteConnection);
@@ -56,57 +65,53 @@ impl StoredRecord {
     pub fn parse(self) -> Option<Chained> {
         let Self { seq, id, ts, actor, action, subject, owners, data, prev_hash, hash } = self;
         let (owners, data) =
-            (serde_json::from_str(&owners).ok()?, serde_json::from_str(&data).ok()?);
+            (serde_json::from_str(&owners).ok()?, canonical::unambiguous(data).ok()?);
         let record = Record { seq, id, ts, actor, action, subject, owners, data, sharing: None };
         Some(Chained { record, prev_hash, hash })
     }
 
     fn new(Chained { record, prev_hash, hash }: Chained) -> Result<Self> {
         let Record { seq, id, ts, actor, action, subject, owners, data, .. } = record;
-        let (owners, data) = (serde_json::to_string(&owners)?, serde_json::to_string(&data)?);
+        let (owners, data) = (serde_json::to_string(&owners)?, Box::<str>::from(data).into());
         Ok(Self { seq, id, ts, actor, action, subject, owners, data, prev_hash, hash })
     }
 }
 
 impl AuditLog {
-    /// Opens the log, creating or migrating it as needed.
-    pub fn create(path: &Path, migrations: EmbeddedMigrations) -> Result<Self, OpenError> {
-        let mut log = Self::open(path)?;
-        log.0.migrate(migrations)?;
-        Ok(log)
+    /// Creates the log, or migrates it as needed.
+    pub fn create(path: &Path, migrations: EmbeddedMigrations) -> Result<(), OpenError> {
+        Db::for_writing(path)?.migrate(migrations)
     }
 
     /// Opens a log that is up to date.
-    pub fn open(path: &Path) -> Result<Self, OpenError> {
-        Db::for_writing(path).map(Self)
-    }
-
-    /// A number that changes whenever another connection has written the file.
-    pub fn foreign_writes(&mut self) -> Result<i64> {
-        let version = diesel::dsl::sql::<BigInt>("PRAGMA data_version");
-        Ok(version.get_result(&mut self.0.0)?)
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut db = Db::for_writing(path)?;
+        // No request waits for its commits, so they may copy the write-ahead log, at 16 MiB.
+        db.0.batch_execute("PRAGMA wal_autocheckpoint = 4096")?;
+        let marks = Marks::of(&mut db, path)?;
+        Ok(Self { db, path: path.to_owned(), marks, has_foreign_write: false })
     }
 
     /// The last row of the outbox that has been appended.
     pub fn outbox_seq(&mut self) -> Result<Seq> {
-        Ok(progress::table.select(progress::outbox_seq).get_result(&mut self.0.0)?)
+        Ok(progress::table.select(progress::outbox_seq).get_result(&mut self.db.0)?)
     }
 
     /// Runs `work` under the write lock, and commits it.
     pub fn append<T>(&mut self, work: impl FnOnce(Appender<'_>) -> Result<T>) -> Result<T> {
-        self.0.writing(|db| work(Appender(&mut db.0)))
+        self.writing(|db| db.writing(|db| work(Appender(&mut db.0))))
     }
 
     /// Up to `limit` records after `since`, in order.
     pub fn records_after(&mut self, since: i64, limit: u32) -> Result<Vec<StoredRecord>> {
         let later = records::table.filter(records::seq.gt(since)).order(records::seq);
-        Ok(later.limit(limit.into()).select(StoredRecord::as_select()).load(&mut self.0.0)?)
+        Ok(later.limit(limit.into()).select(StoredRecord::as_select()).load(&mut self.db.0)?)
     }
 
     /// How many records an owner with these `stays` in rooms may read.
     pub fn total_of(&mut self, owner: OwnerId, stays: &[Span]) -> Result<i64> {
         let total = totals::table.find(owner).select(totals::records);
-        let own: Option<i64> = total.get_result(&mut self.0.0).optional()?;
+        let own: Option<i64> = total.get_result(&mut self.db.0).optional()?;
         Ok(own.unwrap_or(0) + self.shared_total(stays)?)
     }
 
@@ -127,7 +132,7 @@ impl AuditLog {
             .order(postings::first.desc())
             .select(postings::seqs);
         let mut seqs: Vec<i64> = Vec::new();
-        for posting in listed.load_iter::<String, _>(&mut self.0.0)? {
+        for posting in listed.load_iter::<String, _>(&mut self.db.0)? {
             let posting: Vec<i64> = serde_json::from_str(&posting?)?;
             seqs.extend(posting.into_iter().filter(|seq| *seq < page.before));
             if seqs.len() > page.limit as usize {
@@ -138,24 +143,24 @@ impl AuditLog {
         let mut rows = Vec::with_capacity(seqs.len());
         for seq in seqs {
             let record = records::table.find(seq).select(StoredRecord::as_select());
-            rows.extend(record.get_result(&mut self.0.0).optional()?.and_then(StoredRecord::parse));
+            rows.extend(
+                record.get_result(&mut self.db.0).optional()?.and_then(StoredRecord::parse),
+            );
         }
         Ok(Paged { rows, next_before })
     }
 }
 
 /// The subject of `record` and every id in its data, in lowercase.
-fn topics_of(record: &Record) -> BTreeSet<String> {
-    let mut topics = BTreeSet::from_iter(record.subject.as_deref().map(str::to_ascii_lowercase));
-    let mut unread: Vec<_> = record.data.values().collect();
-    while let Some(value) = unread.pop() {
-        match value {
-            Value::String(text) if is_id(text) => _ = topics.insert(text.to_ascii_lowercase()),
-            Value::Array(items) => unread.extend(items),
-            Value::Object(fields) => unread.extend(fields.values()),
-            _ => {}
-        }
-    }
+fn topics_of(record: &Record) -> Vec<String> {
+    // An id holds nothing that JSON escapes, so each stands between two quotes.
+    let (data, mut start) = (record.data.get(), 0);
+    let quoted = memchr::memchr_iter(b'"', data.as_bytes())
+        .map(|end| &data[std::mem::replace(&mut start, end + 1)..end]);
+    let ids = quoted.filter(|text| is_id(text)).chain(record.subject.as_deref());
+    let mut topics: Vec<_> = ids.map(str::to_ascii_lowercase).collect();
+    topics.sort_unstable();
+    topics.dedup();
     topics
 }
 
@@ -171,34 +176,40 @@ impl Appender<'_> {
         self.index(&chain)?;
         self.share(chain.iter().map(|chained| &chained.record))?;
         for record in chain {
-            diesel::insert_into(records::table)
-                .values(StoredRecord::new(record)?)
-                .execute(self.0)?;
+            execute!(
+                diesel::insert_into(records::table).values(StoredRecord::new(record)?),
+                self.0
+            )?;
         }
         let advance = diesel::update(progress::table).set(progress::outbox_seq.eq(outbox_seq));
-        Prepared(advance).execute(self.0)?;
+        execute!(advance, self.0)?;
         Ok(())
     }
 
     fn index(&mut self, chain: &[Chained]) -> Result<()> {
-        let mut listed: BTreeMap<(&str, String), Vec<i64>> = BTreeMap::new();
         let is_private =
             |record: &&Record| !record.sharing.is_some_and(|sharing| sharing.includes_owner);
-        for record in chain.iter().map(|chained| &chained.record).filter(is_private) {
-            for topic in topics_of(record).into_iter().chain([EVERYTHING.to_owned()]) {
+        let private = chain.iter().map(|chained| &chained.record).filter(is_private);
+        let private: Vec<_> = private.map(|record| (record, topics_of(record))).collect();
+        let mut listed: HashMap<(&str, &str), Vec<i64>> = HashMap::with_capacity(chain.len());
+        for (record, topics) in &private {
+            for topic in topics.iter().map(String::as_str).chain([EVERYTHING]) {
                 for owner in &record.owners {
-                    listed.entry((owner, topic.clone())).or_default().push(record.seq);
+                    listed.entry((owner, topic)).or_default().push(record.seq);
                 }
             }
         }
-        for ((owner, topic), seqs) in listed {
+        // In the order of the table, each row finds its page where the last one left it.
+        let mut rows = Vec::from_iter(listed);
+        rows.sort_unstable_by_key(|(key, _)| *key);
+        for ((owner, topic), seqs) in rows {
             let posting = (
                 postings::owner_id.eq(owner),
-                postings::topic.eq(&topic),
+                postings::topic.eq(topic),
                 postings::first.eq(seqs[0]),
                 postings::seqs.eq(serde_json::to_string(&seqs)?),
             );
-            diesel::insert_into(postings::table).values(posting).execute(self.0)?;
+            execute!(diesel::insert_into(postings::table).values(posting), self.0)?;
             if topic == EVERYTHING {
                 self.count(owner, seqs.len().try_into().unwrap_or(i64::MAX))?;
             }
@@ -212,7 +223,7 @@ impl Appender<'_> {
             .on_conflict(totals::owner_id)
             .do_update()
             .set(totals::records.eq(totals::records + more));
-        Prepared(add).execute(self.0)?;
+        execute!(add, self.0)?;
         Ok(())
     }
 }

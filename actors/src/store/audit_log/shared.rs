@@ -10,7 +10,7 @@ use super::{
     topics_of,
 };
 use crate::{
-    store::{Page, Span},
+    store::{Page, Span, prepared::execute},
     wire::{
         error::Result,
         fact::{Record, Sharing},
@@ -32,7 +32,7 @@ fn count_before(log: &mut SqliteConnection, room: RoomId, at: Seq) -> Result<i64
 impl AuditLog {
     /// How many shared records fall within `stays`.
     pub(super) fn shared_total(&mut self, stays: &[Span]) -> Result<i64> {
-        let log = &mut self.0.0;
+        let log = &mut self.db.0;
         let within = |Span { room, cursors }: &Span| {
             Ok(count_before(log, *room, cursors.end)? - count_before(log, *room, cursors.start)?)
         };
@@ -46,7 +46,7 @@ impl AuditLog {
         topic: Option<&str>,
         page: Page,
     ) -> Result<Vec<i64>> {
-        let log = &mut self.0.0;
+        let log = &mut self.db.0;
         let room = topic.and_then(RoomId::parse);
         if let Some(topic) = topic.filter(|_| room.is_none()) {
             let about = (topics::table
@@ -99,7 +99,7 @@ impl Appender<'_> {
                 shared::at.eq(at),
                 shared::nth.eq(earlier + 1),
             );
-            diesel::insert_into(shared::table).values(row).execute(self.0)?;
+            execute!(diesel::insert_into(shared::table).values(row), self.0)?;
             for topic in
                 topics_of(record).into_iter().filter(|topic| RoomId::parse(topic).is_none())
             {
@@ -109,7 +109,7 @@ impl Appender<'_> {
                     topics::room_id.eq(room),
                     topics::at.eq(at),
                 );
-                diesel::insert_into(topics::table).values(row).execute(self.0)?;
+                execute!(diesel::insert_into(topics::table).values(row), self.0)?;
             }
         }
         Ok(())

@@ -1,10 +1,10 @@
 //! The approval queue.
 
-use diesel::prelude::*;
+use diesel::{dsl::not, prelude::*};
 
 use super::{Page, Paged, whether};
 use crate::{
-    store::{Db, Party, row::row, schema::cards},
+    store::{Db, Party, Tx, lists::List, row::row, schema::cards},
     wire::{
         error::Result,
         event::CardSubject,
@@ -32,6 +32,8 @@ row! {
         pub decided_via: Option<DecidedVia>,
         /// Raised in quiet hours, and not yet announced.
         pub held_back: bool,
+        /// It is found through its owner's list, not the index. Only [`Tx::add_approved`] sets this.
+        pub listed: bool,
         pub findings: Findings,
         pub created_at: Timestamp,
         pub decided_at: Option<Timestamp>,
@@ -55,15 +57,25 @@ impl Db {
         statuses: &[CardStatus],
         page: Page,
     ) -> Result<Paged<Card>> {
+        let is_wanted = cards::bot_id.nullable().eq(bot).or(whether(bot.is_none()));
         let mut rows = Vec::new();
         for status in statuses {
             let query = cards::table
                 .filter(cards::owner_id.eq(owner).and(cards::status.eq(status)))
-                .filter(cards::seq.lt(page.before))
-                .filter(cards::bot_id.nullable().eq(bot).or(whether(bot.is_none())))
+                .filter(not(cards::listed).and(cards::seq.lt(page.before)))
+                .filter(is_wanted)
                 .order(cards::seq.desc())
                 .limit(page.lookahead());
             rows.extend(query.select(Card::as_select()).load(&mut self.0)?);
+        }
+        if statuses.contains(&CardStatus::Approved) {
+            let listed = self.newest_first(List::Cards(owner), page.before, |db, seq| {
+                cards::table
+                    .filter(cards::seq.eq(seq).and(is_wanted))
+                    .select(Card::as_select())
+                    .get_result(db)
+            });
+            rows.extend(listed.take(page.limit as usize + 1).collect::<Result<Vec<_>>>()?);
         }
         Ok(page.of(rows, |card| card.seq))
     }
@@ -77,7 +89,7 @@ impl Db {
 
     pub fn pending_card_count(&mut self, owner: OwnerId) -> Result<i64> {
         let pending = cards::owner_id.eq(owner).and(cards::status.eq(CardStatus::Pending));
-        Ok(cards::table.filter(pending).count().get_result(&mut self.0)?)
+        Ok(cards::table.filter(pending.and(not(cards::listed))).count().get_result(&mut self.0)?)
     }
 
     pub fn pending_card_for(&mut self, subject: CardSubject) -> Result<Option<Card>> {
@@ -111,5 +123,14 @@ impl Db {
         let pending = cards::conversation_id.eq(chat).and(cards::due_at.is_not_null());
         let own = cards::table.filter(pending.and(cards::bot_id.eq(bot)));
         Ok(diesel::select(diesel::dsl::exists(own)).get_result(&mut self.0)?)
+    }
+}
+
+impl Tx<'_> {
+    /// Stores a card that is already approved, and so will not change.
+    pub fn add_approved(&mut self, card: Card) -> Result<()> {
+        let card = Card { listed: true, ..card };
+        self.insert(&card)?;
+        self.enlist(List::Cards(card.owner_id), card.seq)
     }
 }

@@ -3,7 +3,7 @@
 use diesel::prelude::*;
 
 use crate::{
-    store::{Db, Party, Tx, connection::Prepared, schema::claims},
+    store::{Db, Party, Tx, prepared::execute, schema::claims},
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq, TicketId},
@@ -90,8 +90,7 @@ impl Tx<'_> {
     pub fn end_claimants(&mut self, claimants: &[Claimant]) -> Result<()> {
         for claimant in claimants {
             let end = claims::ended_at.eq(self.now());
-            Prepared(diesel::update(claims::table.find(claimant.seq)).set(end))
-                .execute(self.write())?;
+            execute!(diesel::update(claims::table.find(claimant.seq)).set(end), self.write())?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use diesel::prelude::*;
 
 use super::{Page, Paged, whether};
 use crate::{
-    store::{Db, Party, Tx, connection::Prepared, row::row, schema::conversations as chats},
+    store::{Db, Party, Tx, prepared::execute, row::row, schema::conversations as chats},
     wire::{
         error::Result,
         id::{BotId, ConversationId, OwnerId, RelationshipId, Seq},
@@ -175,8 +175,11 @@ impl Db {
         now: Timestamp,
     ) -> Result<Vec<(ConversationId, ChatStatus)>> {
         let running = chats::table.filter(known_to(relationship, bot).and(chats::due_at.gt(now)));
-        let query = running.select((chats::id, chats::status)).order(chats::updated_seq.desc());
-        Ok(query.load(&mut self.0)?)
+        // Every line asks this, and SQLite's sorter costs more than the rest of the query.
+        let mut found: Vec<(Seq, _)> =
+            running.select((chats::updated_seq, (chats::id, chats::status))).load(&mut self.0)?;
+        found.sort_unstable_by_key(|(updated, _)| std::cmp::Reverse(*updated));
+        Ok(found.into_iter().map(|(_, thread)| thread).collect())
     }
 
     /// When each unclosed chat that `bot` knows of was last active, and its id.
@@ -256,14 +259,14 @@ impl Tx<'_> {
             chats::updated_at.eq(chat.updated_at),
             chats::updated_seq.eq(chat.updated_seq),
         );
-        Prepared(diesel::update(chats::table.find(chat.id)).set(progress)).execute(self.write())?;
+        execute!(diesel::update(chats::table.find(chat.id)).set(progress), self.write())?;
         Ok(())
     }
 
     /// Outdates what the actor of a chat has cached.
     pub fn raise_revision(&mut self, id: ConversationId) -> Result<()> {
         let raise = chats::revision.eq(chats::revision + 1);
-        Prepared(diesel::update(chats::table.find(id)).set(raise)).execute(self.write())?;
+        execute!(diesel::update(chats::table.find(id)).set(raise), self.write())?;
         Ok(())
     }
 }

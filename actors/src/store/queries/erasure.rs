@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use diesel::{connection::SimpleConnection, prelude::*};
+use diesel::{connection::SimpleConnection, dsl::not, prelude::*};
 
 use super::Page;
 use crate::{
-    store::{Db, Errand, Tx, schema::*},
+    store::{Errand, Tx, lists::List, schema::*},
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq},
@@ -14,13 +14,6 @@ use crate::{
 };
 
 const NO_TEXT: Option<&str> = None;
-
-impl Db {
-    /// Writers wait meanwhile, so it gives up well before they would.
-    pub(in crate::store) fn empty_journal(&mut self) -> Result<()> {
-        Ok(self.0.batch_execute("PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(TRUNCATE)")?)
-    }
-}
 
 impl Tx<'_> {
     /// Runs `work` with freed pages overwritten, so that what it deletes leaves the file too.
@@ -49,12 +42,16 @@ impl Tx<'_> {
         }
         self.delete_caldav(owner)?;
         self.erase_pip(owner)?;
+        self.erase_list(List::Cards(owner), |db, seq| {
+            diesel::delete(cards::table.filter(cards::seq.eq(seq))).execute(db)
+        })?;
         let db = self.write();
         diesel::delete(calendar_entries::table.filter(calendar_entries::owner_id.eq(owner)))
             .execute(db)?;
         let own_tokens = tokens::table.filter(tokens::owner_id.eq(owner));
         diesel::delete(own_tokens).execute(db)?;
-        diesel::delete(cards::table.filter(cards::owner_id.eq(owner))).execute(db)?;
+        diesel::delete(cards::table.filter(cards::owner_id.eq(owner).and(not(cards::listed))))
+            .execute(db)?;
         diesel::delete(invites::table.filter(invites::owner_id.eq(owner))).execute(db)?;
         diesel::delete(confirm_codes::table.filter(confirm_codes::owner_id.eq(owner)))
             .execute(db)?;
@@ -127,12 +124,18 @@ impl Tx<'_> {
             let erase = grant_requests::reason.eq(NO_TEXT);
             diesel::update(grant_requests::table.filter(own)).set(erase).execute(self.write())?;
         }
+        self.erase_list(List::Drafts(bot), |db, seq| {
+            diesel::delete(messages::table.filter(messages::seq.eq(seq))).execute(db)
+        })?;
+        self.erase_list(List::Inbox(bot), |db, seq| {
+            diesel::delete(events::table.find(seq)).execute(db)
+        })?;
         let db = self.write();
         let asked = relationships::table.filter(relationships::requester_bot.eq(bot));
         diesel::update(asked).set(relationships::message.eq(NO_TEXT)).execute(db)?;
-        diesel::delete(messages::table.filter(messages::sender_bot.eq(bot))).execute(db)?;
+
         diesel::delete(room_lines::table.filter(room_lines::sender_bot.eq(bot))).execute(db)?;
-        diesel::delete(events::table.filter(events::bot_id.eq(bot))).execute(db)?;
+
         diesel::delete(bot_keys::table.filter(bot_keys::bot_id.eq(bot))).execute(db)?;
         diesel::delete(looks::table.find(bot)).execute(db)?;
         diesel::delete(actions::table.filter(actions::actor_bot.eq(bot))).execute(db)?;

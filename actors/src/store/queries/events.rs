@@ -1,11 +1,14 @@
 //! The queues of Bots, and how far connectors have read them.
 
-use diesel::{dsl::count_star, prelude::*};
+use std::collections::BTreeMap;
+
+use diesel::prelude::*;
 
 use super::room_events::RoomEvent;
 use crate::{
     store::{
         Db, Party, Tx,
+        lists::List,
         schema::{bots, events, inbox_cursors},
     },
     wire::{
@@ -54,13 +57,14 @@ impl Db {
         let (mut page, mut spans) =
             (Earliest { items: Vec::new(), limit: limit as usize }, Vec::new());
         for &bot in bots {
-            let later =
-                events::bot_id.eq(bot).and(events::seq.gt(since)).and(events::seq.lt(page.end()));
-            let query = events::table.filter(later).order(events::seq).limit(limit.into());
-            let rows = query.select((events::seq, events::kind, events::item)).load(&mut self.0)?;
-            page.add(
-                rows.into_iter().map(|(seq, kind, json)| Item::new(seq, kind, json).for_bot(bot)),
-            );
+            let end = page.end();
+            let own = self.oldest_first(List::Inbox(bot), since, |db, seq| {
+                let (kind, json) =
+                    events::table.find(seq).select((events::kind, events::item)).get_result(db)?;
+                Ok(Item::new(seq, kind, json).for_bot(bot))
+            });
+            let own = own.take_while(|item| !matches!(item, Ok(item) if item.cursor >= end));
+            page.add(own.take(page.limit).collect::<Result<Vec<_>>>()?);
             spans.extend(self.spans_of(bot, since)?);
         }
         let hidden = if spans.is_empty() { Vec::new() } else { self.blocked_by(owner)? };
@@ -75,18 +79,20 @@ impl Db {
 
     /// How many events of each type a Bot's inbox has after `since`.
     pub fn inbox_counts(&mut self, bot: Party, since: Seq) -> Result<Counts> {
-        let own = events::table.filter(events::bot_id.eq(bot.bot).and(events::seq.gt(since)));
-        let mut groups: Vec<(EventKind, i64)> =
-            own.group_by(events::kind).select((events::kind, count_star())).load(&mut self.0)?;
+        let mut groups = BTreeMap::<EventKind, i64>::new();
+        let own = self.oldest_first(List::Inbox(bot.bot), since, |db, seq| {
+            events::table.find(seq).select(events::kind).get_result(db)
+        });
+        for kind in own {
+            *groups.entry(kind?).or_default() += 1;
+        }
         let hidden = self.blocked_by(bot.owner)?;
         for span in self.spans_of(bot.bot, since)? {
-            groups.extend(self.room_event_counts(&span, &hidden)?);
+            for (kind, count) in self.room_event_counts(&span, &hidden)? {
+                *groups.entry(kind).or_default() += count;
+            }
         }
-        let mut counts = Counts::default();
-        for (kind, count) in groups {
-            *counts.0.entry(kind.to_string()).or_default() += count;
-        }
-        Ok(counts)
+        Ok(Counts(groups.into_iter().map(|(kind, count)| (kind.to_string(), count)).collect()))
     }
 
     pub fn inbox_cursor(&mut self, token: TokenId, bot: BotId) -> Result<Seq> {
@@ -111,11 +117,11 @@ impl Tx<'_> {
             .select((events::seq, events::bot_id, events::created_at))
             .load(&mut self.0)?;
         let old = oldest.into_iter().take_while(|(.., created_at)| *created_at < cutoff);
-        let last_of_each: std::collections::HashMap<_, _> =
-            old.map(|(seq, bot, _)| (bot, seq)).collect();
+        let last_of_each: BTreeMap<_, _> = old.map(|(seq, bot, _)| (bot, seq)).collect();
         for (bot, seq) in &last_of_each {
             let pruned = bots::events_pruned_to.eq(seq);
             diesel::update(bots::table.find(bot)).set(pruned).execute(self.write())?;
+            self.trim_list(List::Inbox(*bot), *seq)?;
         }
         let last = last_of_each.into_values().max().unwrap_or(0);
         Ok(diesel::delete(events::table.filter(events::seq.le(last))).execute(self.write())?)

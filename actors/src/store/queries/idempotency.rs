@@ -3,13 +3,13 @@
 use diesel::prelude::*;
 
 use crate::{
-    store::{Db, Tx, schema::idempotency_keys as keys},
+    store::{Db, Tx, prepared::execute, schema::idempotency_keys as keys},
     wire::{error::Result, id::OwnerId, time::Timestamp},
 };
 
 /// The answer that a request with an idempotency key got.
 #[derive(Debug, Clone, Queryable, Selectable, Insertable)]
-#[diesel(table_name = keys)]
+#[diesel(table_name = keys, treat_none_as_default_value = false)]
 pub struct Remembered {
     pub owner_id: OwnerId,
     pub operation: String,
@@ -35,7 +35,7 @@ impl Tx<'_> {
     pub fn remember(&mut self, row: &Remembered) -> Result<()> {
         let lapsed = keys::table.find((row.owner_id, &row.operation, &row.name));
         diesel::delete(lapsed).execute(self.write())?;
-        diesel::insert_into(keys::table).values(row).execute(self.write())?;
+        execute!(diesel::insert_into(keys::table).values(row), self.write())?;
         Ok(())
     }
 }

@@ -7,6 +7,7 @@ use crate::{
     policy::recall,
     store::{
         Db, Tx,
+        prepared::execute,
         row::row,
         schema::{memories, memory_words as words, owners},
     },
@@ -90,7 +91,7 @@ impl Tx<'_> {
                 words::word.eq(word),
                 words::memory_seq.eq(memory.seq),
             );
-            diesel::insert_into(words::table).values(row).execute(self.write())?;
+            execute!(diesel::insert_into(words::table).values(row), self.write())?;
         }
         let owner = owners::table.find(memory.owner_id).filter(owners::memories_seq.lt(memory.seq));
         diesel::update(owner).set(owners::memories_seq.eq(memory.seq)).execute(self.write())?;

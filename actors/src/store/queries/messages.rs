@@ -4,7 +4,7 @@ use diesel::prelude::*;
 
 use super::{Page, Paged};
 use crate::{
-    store::{Db, row::row, schema::messages},
+    store::{Db, Tx, lists::List, row::row, schema::messages},
     wire::{
         envelope::Header,
         error::Result,
@@ -16,7 +16,7 @@ use crate::{
 };
 
 row! {
-    /// A line, from its draft to its end.
+    /// A line, from its draft to its end. It is stored by [`Tx::add_message`].
     pub struct Message in messages {
         pub id: MessageId,
         #[diesel(skip_update)]
@@ -58,22 +58,23 @@ impl Db {
         reader: BotId,
         page: Page,
     ) -> Result<Paged<Message>> {
-        let rows = messages::table
-            .filter(messages::conversation_id.eq(chat).and(messages::seq.lt(page.before)))
-            .filter(messages::sender_bot.eq(reader).or(messages::delivered_at.is_not_null()))
-            .order(messages::seq.desc())
-            .limit(page.lookahead())
-            .select(Message::as_select())
-            .load(&mut self.0)?;
+        let seen = self.newest_first(List::Lines(chat), page.before, |db, seq| {
+            let is_seen = messages::sender_bot.eq(reader).or(messages::delivered_at.is_not_null());
+            at(seq).filter(is_seen).select(Message::as_select()).get_result(db)
+        });
+        let rows = seen.take(page.limit as usize + 1).collect::<Result<_>>()?;
         Ok(page.of(rows, |message| message.seq))
     }
 
     /// The newest of a chat's lines that were delivered.
     pub fn last_delivered(&mut self, chat: ConversationId) -> Result<Option<Message>> {
-        let delivered =
-            messages::conversation_id.eq(chat).and(messages::delivered_at.is_not_null());
-        let query = messages::table.filter(delivered).order(messages::seq.desc());
-        Ok(query.select(Message::as_select()).first(&mut self.0).optional()?)
+        let mut delivered = self.newest_first(List::Lines(chat), Seq::MAX, |db, seq| {
+            at(seq)
+                .filter(messages::delivered_at.is_not_null())
+                .select(Message::as_select())
+                .get_result(db)
+        });
+        delivered.next().transpose()
     }
 
     /// The last `count` lines that are delivered or are `reader`'s and pending, newest first.
@@ -83,15 +84,14 @@ impl Db {
         reader: BotId,
         count: usize,
     ) -> Result<Vec<Message>> {
-        let own_draft = messages::sender_bot
-            .eq(reader)
-            .and(messages::status.eq(MessageStatus::PendingApproval));
-        let query = messages::table
-            .filter(messages::conversation_id.eq(chat))
-            .filter(messages::delivered_at.is_not_null().or(own_draft))
-            .order(messages::seq.desc())
-            .limit(count.try_into().unwrap_or(i64::MAX));
-        Ok(query.select(Message::as_select()).load(&mut self.0)?)
+        let lines = self.newest_first(List::Lines(chat), Seq::MAX, |db, seq| {
+            let own_draft = messages::sender_bot
+                .eq(reader)
+                .and(messages::status.eq(MessageStatus::PendingApproval));
+            let line = at(seq).filter(messages::delivered_at.is_not_null().or(own_draft));
+            line.select(Message::as_select()).get_result(db)
+        });
+        lines.take(count).collect()
     }
 
     /// Who drafted each line of a chat after `since`, and when, newest first.
@@ -100,12 +100,31 @@ impl Db {
         chat: ConversationId,
         since: Timestamp,
     ) -> Result<Vec<(BotId, Timestamp)>> {
-        let newest = (messages::table.filter(messages::conversation_id.eq(chat)))
-            .order(messages::seq.desc())
-            .select((messages::sender_bot, messages::created_at))
-            .load_iter(&mut self.0)?;
-        let recent =
-            |row: &QueryResult<(BotId, Timestamp)>| !matches!(row, Ok((_, at)) if *at <= since);
-        Ok(newest.take_while(recent).collect::<QueryResult<_>>()?)
+        self.drafted_after(List::Lines(chat), since)
     }
+
+    pub(super) fn drafted_after(
+        &mut self,
+        list: List,
+        since: Timestamp,
+    ) -> Result<Vec<(BotId, Timestamp)>> {
+        let newest = self.newest_first(list, Seq::MAX, |db, seq| {
+            at(seq).select((messages::sender_bot, messages::created_at)).get_result(db)
+        });
+        newest.take_while(|row| !matches!(row, Ok((_, at)) if *at <= since)).collect()
+    }
+}
+
+impl Tx<'_> {
+    /// Stores a new line, where its chat and its sender will find it.
+    pub fn add_message(&mut self, message: &Message) -> Result<()> {
+        self.insert(message)?;
+        self.enlist(List::Lines(message.conversation_id), message.seq)?;
+        self.enlist(List::Drafts(message.sender_bot), message.seq)
+    }
+}
+
+#[diesel::dsl::auto_type(no_type_alias)]
+fn at(seq: Seq) -> _ {
+    messages::table.filter(messages::seq.eq(seq))
 }

@@ -3,7 +3,7 @@
 use diesel::prelude::*;
 
 use crate::{
-    store::{Db, Tx, schema::nonces},
+    store::{Db, Tx, prepared::execute, schema::nonces},
     wire::{error::Result, id::BotId, time::Timestamp},
 };
 
@@ -24,7 +24,7 @@ impl Tx<'_> {
     pub fn spend_nonce(&mut self, bot: BotId, nonce: &str, until: Timestamp) -> Result<()> {
         diesel::delete(nonces::table.find((bot, nonce))).execute(self.write())?;
         let row = (nonces::bot_id.eq(bot), nonces::nonce.eq(nonce), nonces::due_at.eq(until));
-        diesel::insert_into(nonces::table).values(row).execute(self.write())?;
+        execute!(diesel::insert_into(nonces::table).values(row), self.write())?;
         Ok(())
     }
 }

@@ -1,9 +1,12 @@
-//! Audit records that are committed, and not yet in the audit log.
+//! What the main database holds for the audit log: the records that are not yet in it, and its stamp.
 
 use diesel::prelude::*;
 
 use crate::{
-    store::{Db, Tx, schema::audit_outbox as outbox},
+    store::{
+        Db, Tx,
+        schema::{audit_outbox as outbox, head},
+    },
     wire::{error::Result, id::Seq},
 };
 
@@ -22,9 +25,19 @@ impl Db {
         }
         Ok(rows)
     }
+
+    /// The stamp of the log's file when a platform last left it whole.
+    pub fn audit_stamp(&mut self) -> Result<Option<String>> {
+        Ok(head::table.select(head::audit_stamp).get_result(&mut self.0)?)
+    }
 }
 
 impl Tx<'_> {
+    pub fn keep_audit_stamp(&mut self, stamp: &str) -> Result<()> {
+        diesel::update(head::table).set(head::audit_stamp.eq(stamp)).execute(self.write())?;
+        Ok(())
+    }
+
     pub fn trim_outbox(&mut self, through: Seq) -> Result<()> {
         diesel::delete(outbox::table.filter(outbox::seq.le(through))).execute(self.write())?;
         Ok(())

@@ -4,7 +4,7 @@ use diesel::prelude::*;
 
 use crate::{
     policy::{quiet::QuietHours, screen::Terms},
-    store::{Db, Tx, connection::Prepared, row::row, schema::owners},
+    store::{Db, Tx, prepared::execute, row::row, schema::owners},
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq},
@@ -88,7 +88,7 @@ impl Tx<'_> {
     /// Outdates whatever actors have cached of this owner, their Bots and their keys.
     pub fn raise_version(&mut self, id: OwnerId) -> Result<()> {
         let raise = owners::version.eq(owners::version + 1);
-        Prepared(diesel::update(owners::table.find(id)).set(raise)).execute(self.write())?;
+        execute!(diesel::update(owners::table.find(id)).set(raise), self.write())?;
         Ok(())
     }
 }

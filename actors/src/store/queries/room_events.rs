@@ -5,7 +5,7 @@ use std::ops::Range;
 use diesel::prelude::*;
 
 use crate::{
-    store::{Db, Room, Span, Tx, schema::room_events as events},
+    store::{Db, Room, Span, Tx, prepared::execute, schema::room_events as events},
     wire::{
         error::Result,
         event::{Event, EventKind},
@@ -175,7 +175,7 @@ impl Tx<'_> {
             data: serde_json::to_string(data)?,
             created_at: self.now(),
         };
-        diesel::insert_into(events::table).values(&event).execute(self.write())?;
+        execute!(diesel::insert_into(events::table).values(&event), self.write())?;
         let item = event.in_inboxes.then(|| event.item()).transpose()?;
         self.publish().room_events.push((room.id, item.map(Into::into)));
         Ok(event.seq)

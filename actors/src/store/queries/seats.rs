@@ -6,7 +6,7 @@ use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    store::{Db, Party, Room, Tx, connection::Prepared, schema::seats},
+    store::{Db, Party, Room, Tx, prepared::execute, schema::seats},
     wire::{
         error::Result,
         id::{BotId, OwnerId, RelationshipId, RoomId, Seq},
@@ -250,7 +250,7 @@ impl Tx<'_> {
     /// Ends a seat in `room` just before the event at `at`.
     pub fn vacate(&mut self, room: &Room, seat: &Seat, at: Seq) -> Result<()> {
         let end = (seats::left_seq.eq(at), seats::last_note.eq(&room.note));
-        Prepared(diesel::update(seats::table.find(seat.seq)).set(end)).execute(self.write())?;
+        execute!(diesel::update(seats::table.find(seat.seq)).set(end), self.write())?;
         self.reorient(seat.owner_id);
         Ok(())
     }
@@ -269,7 +269,7 @@ impl Tx<'_> {
             seats::cancelled.eq(seats::cancelled + one_if(MessageStatus::Cancelled)),
             seats::expired.eq(seats::expired + one_if(MessageStatus::Expired)),
         );
-        Prepared(diesel::update(seats::table.find(seat)).set(counts)).execute(self.write())?;
+        execute!(diesel::update(seats::table.find(seat)).set(counts), self.write())?;
         Ok(())
     }
 }

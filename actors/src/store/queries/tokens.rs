@@ -3,7 +3,7 @@
 use diesel::prelude::*;
 
 use crate::{
-    store::{Db, Tx, connection::Prepared, row::row, schema::tokens},
+    store::{Db, Tx, prepared::execute, row::row, schema::tokens},
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq, TokenId},
@@ -64,7 +64,7 @@ impl Db {
 impl Tx<'_> {
     pub fn touch_token(&mut self, id: TokenId) -> Result<()> {
         let used = tokens::last_used_at.eq(self.now());
-        Prepared(diesel::update(tokens::table.find(id)).set(used)).execute(self.write())?;
+        execute!(diesel::update(tokens::table.find(id)).set(used), self.write())?;
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use diesel::prelude::*;
 use crate::{
     store::{
         Db, Tx,
-        connection::Prepared,
+        prepared::execute,
         row::row,
         schema::{pushes, webhooks},
     },
@@ -105,8 +105,10 @@ impl Tx<'_> {
     }
 
     pub fn set_pushed_to(&mut self, bot: BotId, cursor: Seq) -> Result<()> {
-        Prepared(diesel::update(webhooks::table.find(bot)).set(webhooks::pushed_to.eq(cursor)))
-            .execute(self.write())?;
+        execute!(
+            diesel::update(webhooks::table.find(bot)).set(webhooks::pushed_to.eq(cursor)),
+            self.write()
+        )?;
         Ok(())
     }
 

@@ -1,13 +1,27 @@
 //! The canonical bytes (RFC 8785) that are hashed and signed.
 
+mod plain;
+
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use sha2::{Digest, Sha256};
 
-use super::error::Result;
+use super::{error::Result, json::Fields};
 
 /// The canonical JSON of `value`.
 pub fn bytes(value: &impl Serialize) -> Result<Vec<u8>> {
-    Ok(serde_jcs::to_vec(value)?)
+    let mut json = Vec::with_capacity(1024);
+    serde_json::to_writer(&mut json, value)?;
+    Ok(plain::sorted(&json).map_or_else(|| serde_jcs::to_vec(value), Ok)?)
+}
+
+/// The JSON object `json`, as its canonical form reads it. So a repeated name is gone.
+pub fn unambiguous(json: String) -> serde_json::Result<Box<RawValue>> {
+    let json = RawValue::from_string(json)?;
+    if json.get().starts_with('{') && plain::sorted(json.get().as_bytes()).is_some() {
+        return Ok(json);
+    }
+    to_raw_value(&serde_json::from_str::<Fields>(json.get())?)
 }
 
 /// The SHA-256 of the canonical JSON of `value`.
