@@ -6,7 +6,11 @@ use askama::Template;
 
 use super::{
     Report,
-    plot::{Plot, Scale::*, Series},
+    plot::{
+        Plot,
+        Scale::{Even, Nines, Tenfold},
+        Series,
+    },
     report::Outcome,
     timeline::Sample,
 };

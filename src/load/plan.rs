@@ -67,7 +67,7 @@ pub(super) struct Part {
 }
 
 const MIXED: [Scenario; 6] = {
-    use Scenario::*;
+    use Scenario::{Approve, Homes, Idle, Mcp, Room, Signed};
     [Signed, Mcp, Approve, Room, Homes, Idle]
 };
 

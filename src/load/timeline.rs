@@ -85,7 +85,7 @@ impl<'a> Timeline<'a> {
         let pids =
             [Some(Pid::from_u32(std::process::id())), self.server.and_then(TemporaryServer::pid)];
         self.system.refresh_processes_specifics(
-            ProcessesToUpdate::Some(&Vec::from_iter(pids.into_iter().flatten())),
+            ProcessesToUpdate::Some(&pids.into_iter().flatten().collect::<Vec<_>>()),
             true,
             ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory(),
         );

@@ -11,11 +11,11 @@ use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
 use crate::wire::error::{Error, Result};
 
 /// A commit is fsynced before it returns. A commit that leaves the write-ahead log at 128 MiB also
-/// copies it, in case nothing else has.
+/// copies it, in case nothing else has. The cache is small, since most commits look through all of it.
 const WRITER: &str = "
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = FULL;
-    PRAGMA cache_size = -16384;
+    PRAGMA cache_size = -4096;
     PRAGMA wal_autocheckpoint = 32768;
     PRAGMA journal_size_limit = 67108864;
 ";

@@ -87,7 +87,8 @@ impl AuditLog {
     pub fn open(path: &Path) -> Result<Self> {
         let mut db = Db::for_writing(path)?;
         // No request waits for its commits, so they may copy the write-ahead log, at 16 MiB.
-        db.0.batch_execute("PRAGMA wal_autocheckpoint = 4096")?;
+        // Its cache holds as much, so that a large batch writes each page once.
+        db.0.batch_execute("PRAGMA wal_autocheckpoint = 4096; PRAGMA cache_size = -16384")?;
         let marks = Marks::of(&mut db, path)?;
         Ok(Self { db, path: path.to_owned(), marks, has_foreign_write: false })
     }
