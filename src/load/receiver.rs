@@ -47,8 +47,8 @@ impl Receiver {
             },
             Self::Home(mut home) => {
                 let every = stage.plan.poll_every();
-                let mut polls =
-                    interval_at(stage.start + every * receiver / stage.part.clients, every);
+                // A fixed phase would fall in step with the sender, and bias the latency.
+                let mut polls = interval_at(stage.start + every.mul_f64(rand::random()), every);
                 polls.set_missed_tick_behavior(MissedTickBehavior::Skip);
                 loop {
                     let due = polls.tick().await;
