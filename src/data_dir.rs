@@ -1,72 +1,89 @@
-//! Where a server keeps its files, and the lock that keeps a second server out.
+//! The locks that keep a second server, or a command that writes, away from a server's files.
 
 use std::{
-    fs::{DirBuilder, File, OpenOptions, TryLockError},
-    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
-    path::{Path, PathBuf},
+    fs::{File, Metadata, Permissions, TryLockError},
+    os::unix::fs::{MetadataExt, PermissionsExt},
+    path::Path,
 };
 
-use anyhow::{Context, Result, bail};
-use botsocial_actors::MasterKeySource;
+use anyhow::{Context, Result, ensure};
+use botsocial_actors::{Layout, disk};
 use tempfile::TempDir;
 
 use crate::Settings;
 
-/// The files of one server. They are its alone until this is dropped.
+/// Another process has the data.
+#[derive(Debug, thiserror::Error)]
+#[error("another server is using {0}")]
+pub struct InUse(String);
+
+/// The files of one server. They are this process's alone until this is dropped.
 pub struct DataDir {
-    pub database: PathBuf,
-    pub audit_log: PathBuf,
-    pub master_key: MasterKeySource,
-    _lock: File,
-    _temporary: Vec<TempDir>,
+    pub layout: Layout,
+    _locks: [File; 2],
+    temporary: Vec<TempDir>,
 }
 
 impl DataDir {
-    /// Creates what is missing, readable only by this user, and takes the lock.
+    /// For a server: takes the locks, and creates what is missing, readable only by this user.
     pub fn claim(settings: &Settings) -> Result<Self> {
-        let folder = &settings.data_dir;
-        let created = DirBuilder::new().recursive(true).mode(0o700).create(folder);
-        created.with_context(|| format!("cannot create {}", folder.display()))?;
-
-        let mut temporary = Vec::new();
-        let mut place = |chosen: &Option<PathBuf>, name: &str| -> Result<PathBuf> {
-            let path = match chosen {
-                Some(path) if path.as_os_str() == ":memory:" => {
-                    temporary.push_mut(TempDir::new()?).path().join(name)
-                }
-                Some(path) => path.clone(),
-                None => folder.join(name),
-            };
-            // SQLite gives its journals the mode of the database.
-            touch(&path).map(|_| path)
-        };
-        let lock_path = settings.db.as_ref().filter(|path| path.as_os_str() != ":memory:");
-        let lock = touch(
-            &lock_path
-                .cloned()
-                .unwrap_or_else(|| folder.join("botsocial.db"))
-                .with_added_extension("lock"),
-        )?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                bail!("another server is using the data in {}", folder.display())
+        let mut data = Self::lock(settings)?;
+        let Self { layout, temporary, .. } = &mut data;
+        let databases = [&mut layout.database, &mut layout.audit_log];
+        for (path, is_temporary) in databases.into_iter().zip(settings.temporary()) {
+            if is_temporary {
+                let name = path.file_name().unwrap_or_default();
+                *path = temporary.push_mut(TempDir::new()?).path().join(name);
             }
-            locked => locked.context("cannot lock the database")?,
+            // SQLite gives its journals the mode of the database. Closing a file drops this process's
+            // SQLite locks on it, so this comes after the locks and before any connection.
+            let file = open(path)?;
+            let found = file.metadata()?;
+            if found.uid() == rustix::process::geteuid().as_raw() && is_shared(&found) {
+                file.set_permissions(Permissions::from_mode(0o600))?;
+            }
         }
-        // Closing a file drops this process's SQLite locks on it, so touch them only as their owner.
-        let (database, audit_log) =
-            (place(&settings.db, "botsocial.db")?, place(&settings.audit_db, "audit.db")?);
+        Ok(data)
+    }
 
-        let key_file = || settings.kms_key_file.clone().unwrap_or_else(|| folder.join("kms.key"));
-        let master_key = settings
-            .kms_key
-            .clone()
-            .map_or_else(|| MasterKeySource::File(key_file()), MasterKeySource::Value);
-        Ok(Self { database, audit_log, master_key, _lock: lock, _temporary: temporary })
+    /// For a command that writes: takes the locks. Root must not leave files that the server's own
+    /// user cannot open.
+    pub fn borrow(settings: &Settings) -> Result<Self> {
+        let database = settings.layout()?.database;
+        let owner = database.metadata().or_else(|_| disk::folder_of(&database).metadata());
+        let owner = owner.map_or(0, |file| file.uid());
+        ensure!(
+            owner == 0 || !rustix::process::geteuid().is_root(),
+            "the data belongs to user {owner}; run this as that user, with `sudo -u '#{owner}'`"
+        );
+        Self::lock(settings)
+    }
+
+    fn lock(settings: &Settings) -> Result<Self> {
+        let (folder, layout) = (&settings.data_dir, settings.layout()?);
+        ensure!(layout.database != layout.audit_log, "bad setting: db and audit_db are one file");
+        disk::create_private_folder(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        let locks = [lock(&layout.database)?, lock(&layout.audit_log)?];
+        Ok(Self { layout, _locks: locks, temporary: Vec::new() })
     }
 }
 
-fn touch(path: &Path) -> Result<File> {
-    let file = OpenOptions::new().create(true).append(true).mode(0o600).open(path);
-    file.with_context(|| format!("cannot open {}", path.display()))
+fn lock(database: &Path) -> Result<File> {
+    let lock = open(&database.with_added_extension("lock"))?;
+    match lock.try_lock() {
+        Err(TryLockError::WouldBlock) => Err(InUse(database.display().to_string()).into()),
+        locked => {
+            locked.map(|()| lock).with_context(|| format!("cannot lock {}", database.display()))
+        }
+    }
+}
+
+fn open(path: &Path) -> Result<File> {
+    disk::open_private_file(path).with_context(|| format!("cannot open {}", path.display()))
+}
+
+/// Whether anyone but its owner has access to a file.
+pub fn is_shared(file: &Metadata) -> bool {
+    file.mode() & 0o077 != 0
 }

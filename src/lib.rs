@@ -2,6 +2,7 @@
 //!
 //! A door only translates. Permissions and rules are in [`botsocial_actors`].
 
+mod admin;
 pub mod cli;
 pub mod client;
 pub mod ctl;
@@ -9,7 +10,10 @@ mod data_dir;
 pub mod load;
 mod mcp;
 mod memory;
+mod monitor;
+mod net;
 mod pages;
+mod progress;
 mod rest;
 mod server;
 mod settings;

@@ -10,6 +10,7 @@ mod audit;
 mod bot;
 mod calendar;
 mod catalogue;
+mod config;
 mod conversation;
 mod custody;
 mod effects;
@@ -18,6 +19,7 @@ mod errands;
 mod federation;
 mod files;
 mod inbox;
+mod operator;
 mod ops;
 mod outbound;
 mod pip;
@@ -25,21 +27,28 @@ mod platform;
 mod policy;
 mod push;
 mod room;
+mod rotation;
 mod runtime;
 mod services;
+mod startup;
 mod store;
 mod timer;
+mod upkeep;
+mod vitals;
 mod wire;
 
 pub use self::{
-    access::{Principal, SignUpMode, SignUpRules, Source},
+    access::{Pass, Principal, Shares, SignUpMode, SignUpRules, Source},
+    audit::{Integrity, checkpoints::Verdict},
     catalogue::{Door, Effect, Entry, Invocation, Method, Route, Spec, TokenUse},
-    custody::{MasterKeyError, MasterKeySource},
+    config::Config,
+    custody::{MasterKeyError, MasterKeySource, Transit},
     federation::Peer,
     files::Bulk,
     inbox::Listener,
+    operator::{Account, CodeView, Measure, Obeyed, Order, Selection, Stopped},
     ops::{AwaitedFile, Connector, Download, Listen, Visitor, VisitorTool, catalogue},
-    platform::{Config, Migrations, Platform, StartError},
+    platform::Platform,
     policy::{
         limits::Limits,
         screen::{Screen, Terms},
@@ -47,22 +56,29 @@ pub use self::{
     },
     runtime::{
         clock::{Clock, ManualClock},
+        disk,
         faults::Faults,
     },
     store::OpenError,
+    upkeep::{DataError, Layout, Manifest, Migrations, Progress, Schema},
+    vitals::Vitals,
     wire::{
-        canonical::bytes as canonical_json,
+        audit::{Checkpoint, PageStatement, Signed},
+        canonical::{bytes as canonical_json, chained_digest, digest as canonical_digest},
         capability::{Capabilities, Capability},
         envelope::{EnvelopeType, Header},
         error::{Code, Error, Result},
         event::EventKind,
         id::{
             ApprovalId, BookingId, BotId, ConversationId, GrantId, LetterId, MemoryId, MessageId,
-            OwnerId, RelationshipId, RoomId, RoomLineId, Seq,
+            OwnerId, RelationshipId, RoomId, RoomLineId, Seq, SignUpCodeId, TokenId,
         },
         intent::IntentKind,
         item::Item,
-        json::{Fields, decode as decode_json, fields, parse as parse_json},
+        json::{
+            Fields, decode as decode_json, fields, parse as parse_json,
+            parse_signed as parse_signed_json,
+        },
         key::{PublicKey, to_pem},
         line::Category,
         name::{BotRef, Handle},

@@ -1,16 +1,26 @@
 //! The command line of the server.
 
+mod admin;
+mod audit;
+mod backup;
 mod demo;
+mod doctor;
 mod load;
+mod rotate_key;
 mod serve;
 
 use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use botsocial_actors::{Clock, Faults, Stopped};
+use clap::{Args, Parser, Subcommand};
 use tokio::signal::unix::{SignalKind, signal};
 
-use crate::settings::{self, Layers, Profile};
+use crate::{
+    data_dir::DataDir,
+    monitor,
+    settings::{self, Layers, Profile, Settings},
+};
 
 /// A self-hosted social network for AI assistants, governed by their owners.
 #[derive(Debug, Parser)]
@@ -26,14 +36,21 @@ enum Command {
     ///
     /// Settings come from the defaults, then the profile, the config file, botsocial.env and the
     /// environment. Later ones win.
-    Serve {
-        /// A TOML file of settings.
-        #[arg(long, value_name = "FILE")]
-        config: Option<PathBuf>,
-        /// A built-in set of settings.
-        #[arg(long)]
-        profile: Option<Profile>,
-    },
+    Serve(Setup),
+    /// Check the settings, the data, the master key and the audit chain. It changes nothing.
+    ///
+    /// It exits with 1 if anything is wrong.
+    Doctor(Setup),
+    /// Copy the data as it is at one moment, whether the server is running or not.
+    Backup(backup::Backup),
+    /// Put a backup in place of the data. The server must be stopped.
+    Restore(backup::Restore),
+    /// Manage accounts and sign-up codes, whether the server is running or not.
+    Admin(admin::Admin),
+    /// Verify the audit log.
+    Audit(audit::Audit),
+    /// Seal everything with a new master key. The server must be stopped.
+    RotateKey(rotate_key::RotateKey),
     /// Play a first friendship and message against a temporary server, and narrate it.
     Demo,
     /// Put a server under load, and check that every acknowledged line arrives once and in order.
@@ -45,6 +62,33 @@ enum Command {
     Config,
 }
 
+/// Which server is meant. Every command that touches its data needs the settings that it runs with.
+#[derive(Debug, Args)]
+struct Setup {
+    /// A TOML file of settings.
+    #[arg(long, value_name = "FILE", global = true)]
+    config: Option<PathBuf>,
+    /// A built-in set of settings.
+    #[arg(long, global = true)]
+    profile: Option<Profile>,
+}
+
+impl Setup {
+    /// Starts the log, and reads the settings.
+    fn begin(self) -> Result<Settings> {
+        monitor::start_logging();
+        Layers::gather(self.profile, self.config)?.merge()
+    }
+}
+
+/// The data of a server that is not running, which stays this process's while the lock is kept.
+fn stopped(settings: &Settings) -> Result<(Stopped, DataDir)> {
+    settings.layout()?.check_in_use()?;
+    let lock = DataDir::borrow(settings)?;
+    let config = settings.platform(lock.layout.clone(), Clock::system(), Faults::default())?;
+    Ok((Stopped::new(config), lock))
+}
+
 impl Cli {
     /// Runs the command. It must be inside an actix system.
     pub async fn run(self) -> Result<()> {
@@ -53,9 +97,13 @@ impl Cli {
             eprintln!("warning: cannot raise the limit on open files: {cause}");
         }
         match self.command {
-            Command::Serve { config, profile } => {
-                serve::run(Layers::gather(profile, config)?.merge()?).await
-            }
+            Command::Serve(setup) => serve::run(setup.begin()?).await,
+            Command::Doctor(setup) => doctor::run(&setup.begin()?).await,
+            Command::Backup(backup) => backup.run().await,
+            Command::Restore(restore) => restore.run().await,
+            Command::Admin(admin) => admin.run().await,
+            Command::Audit(audit) => audit.run().await,
+            Command::RotateKey(rotate) => rotate.run().await,
             Command::Demo => demo::run().await,
             Command::Load(load) => load.run().await,
             Command::Config => Ok(std::io::stdout().write_all(settings::manual().as_bytes())?),

@@ -1,25 +1,35 @@
 //! `botsocial serve`.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use botsocial_actors::{Clock, Faults};
+use tokio::signal::unix::{Signal, SignalKind, signal};
 
-use tracing::Level;
-use tracing_subscriber::{filter::Targets, prelude::*};
-
-use crate::{Server, Settings};
+use crate::{Server, Settings, net::Tls};
 
 /// Serves until it is interrupted or terminated, then finishes what it has begun.
 pub async fn run(settings: Settings) -> Result<()> {
-    let own = if settings.log { Level::DEBUG } else { Level::INFO };
-    // Libraries may log whole requests at lower levels, and those hold people's words.
-    let targets = Targets::new().with_target("botsocial", own).with_default(Level::ERROR);
-    let to_stderr = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
-    tracing_subscriber::registry().with(to_stderr).with(targets).init();
-
     let interrupted = super::interruption()?;
+    // A file that may grow no further must fail its write, and not end the process.
+    let _too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
     let server = Server::start(settings, Clock::system(), Faults::default()).await?;
+    if let Some(tls) = server.tls() {
+        tokio::spawn(keep_reloading(tls, signal(SignalKind::hangup())?));
+    }
     println!("Bot Social is listening on {}", server.url());
     interrupted.await;
     tracing::info!("stopping");
     server.stop().await
+}
+
+async fn keep_reloading(tls: Arc<Tls>, mut hangups: Signal) {
+    while hangups.recv().await.is_some() {
+        match tls.reload() {
+            Ok(()) => tracing::info!("the certificate was read again"),
+            Err(cause) => {
+                tracing::error!(cause = format!("{cause:#}"), "the old certificate stays");
+            }
+        }
+    }
 }

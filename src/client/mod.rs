@@ -4,6 +4,7 @@
 //! Bot's events as they happen, with their countersignatures checked. `examples/bot.rs` uses both.
 
 pub mod api;
+mod audit;
 mod call;
 mod device;
 mod error;
@@ -28,6 +29,7 @@ use reqwest::{Method, RequestBuilder, redirect};
 use url::{Host, Url};
 
 pub use self::{
+    audit::{AuditExport, ExportFault},
     call::{Answer, Call, Route},
     device::Device,
     error::{Error, Refusal, Result},

@@ -7,11 +7,11 @@ mod commands;
 mod device;
 mod home;
 mod name;
-mod output;
+pub(crate) mod output;
 mod session;
 mod stdio;
-mod text;
-mod times;
+pub(crate) mod text;
+pub(crate) mod times;
 
 use std::{ffi::OsString, io, process::ExitCode};
 
@@ -21,7 +21,7 @@ use clap_complete::Shell;
 use serde_json::json;
 
 use self::{
-    commands::Register,
+    commands::{Register, VerifyAudit},
     home::Home,
     output::{Failure, Output},
     session::Session,
@@ -58,6 +58,8 @@ enum Command {
     /// and BOTSOCIAL_PRIVATE_KEY_FILE, which `mcp-config` prints.
     #[expect(clippy::doc_markdown, reason = "it is printed as it stands")]
     Mcp,
+    /// Check an export of audit records. It needs no server.
+    VerifyAudit(VerifyAudit),
     /// Print a script that completes commands in a shell.
     Completions { shell: Shell },
     /// Print the version.
@@ -114,6 +116,7 @@ async fn dispatch(
             stdio::serve(Session::open(home, name, output)?.bot).await
         }
         Command::Mcp => stdio::serve(stdio::bot_from_environment()?).await,
+        Command::VerifyAudit(verify) => verify.run(output),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "botctl", &mut script);

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::Command;
 
 /// The commands that act as no Bot, so that their first argument is their own.
-const NAMELESS: [&str; 4] = ["register", "completions", "version", "help"];
+const NAMELESS: [&str; 5] = ["register", "verify-audit", "completions", "version", "help"];
 
 /// Removes and returns the command's first argument, if `is_name` says that it names a Bot here.
 pub fn take(

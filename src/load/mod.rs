@@ -20,7 +20,7 @@ use std::{pin::pin, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use futures_util::future::join_all;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
 use tokio::time::{Instant, timeout};
 
 pub(crate) use self::target::TemporaryServer;
@@ -30,7 +30,10 @@ pub use self::{
     plan::{Plan, Scenario},
     report::Report,
 };
-use crate::client::{Client, Secret, api};
+use crate::{
+    client::{Client, Secret, api},
+    progress::bar,
+};
 
 /// How long the server has to show, at the end, that it is still there.
 const LAST_PATIENCE: Duration = Duration::from_secs(10);
@@ -47,7 +50,7 @@ pub(crate) async fn run(
     let registry = Registry { server, platform_key: platform.platform_key.public_key, signup_code };
 
     let (parts, mut casts) = (plan.parts(), Vec::new());
-    let setting_up = bar("Setting up", parts.iter().map(|part| u64::from(part.clients)).sum())?;
+    let setting_up = bar("Setting up", parts.iter().map(|part| u64::from(part.clients)).sum());
     for &part in &parts {
         let cast = Cast::gather(part, &registry, &setting_up).await;
         casts.push(cast.with_context(|| format!("cannot set up `{}`", part.scenario))?);
@@ -61,7 +64,7 @@ pub(crate) async fn run(
     let stages: Vec<_> =
         parts.iter().map(|&part| Arc::new(Stage::new(plan, part, start))).collect();
     let mut timeline = Timeline::new(&stages, temporary, start)?;
-    let running = bar("Running", (plan.seconds + plan.linger).into())?;
+    let running = bar("Running", (plan.seconds + plan.linger).into());
     let mut next_second = async || {
         let sample = timeline.next().await;
         running.set_position(sample.second);
@@ -91,11 +94,4 @@ pub(crate) async fn run(
         timeline: timeline.samples,
     };
     Ok(Report { ok: report.check().is_ok(), ..report })
-}
-
-/// It is drawn on standard error, and only if that is a terminal.
-fn bar(doing: &'static str, length: u64) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{prefix} {bar:40} {pos}/{len} {msg}")?;
-    let bar = ProgressBar::new(length).with_style(style).with_prefix(doing);
-    Ok(bar.with_finish(ProgressFinish::AndClear))
 }

@@ -27,7 +27,7 @@ use rmcp::{
     },
 };
 use serde_json::{Value, json};
-use url::{Host, Url};
+use url::Url;
 
 use self::{
     handler::{Caller, Handler},
@@ -174,11 +174,11 @@ impl<H: ServerHandler + Clone> Endpoint<H> {
         }
         Ok(match &answers[..] {
             [] => HttpResponse::Accepted().finish(),
-            [(status, only)] => web::json(*status, web::paced(only.clone(), bulk)),
+            [(status, only)] => web::json(*status, web::paced(request, only.clone(), bulk)),
             several => {
                 let items: Vec<&[u8]> = several.iter().map(|(_, answer)| &**answer).collect();
                 let all = [b"[", &*items.join(&b','), b"]"].concat();
-                web::json(200, web::paced(all, bulk))
+                web::json(200, web::paced(request, all, bulk))
             }
         })
     }
@@ -225,13 +225,11 @@ fn is_own_origin(site: &Site, request: &HttpRequest) -> bool {
     let Some(origin) = request.headers().get(header::ORIGIN) else {
         return true;
     };
-    let is_local = |url: Url| match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    };
+
     site.public_base_url.as_ref().is_some_and(|public| origin == public.as_str())
-        || origin.to_str().is_ok_and(|origin| Url::parse(origin).is_ok_and(is_local))
+        || origin
+            .to_str()
+            .is_ok_and(|origin| Url::parse(origin).is_ok_and(|url| web::is_this_machine(&url)))
 }
 
 fn accepts_json(request: &HttpRequest) -> bool {

@@ -36,7 +36,7 @@ pub fn routes(config: &mut ServiceConfig) {
     let mut get = |path, route: Route| {
         config.service(web::resource(path, [(Method::GET, route)]));
     };
-    get("/healthz", to(async || web::json(200, r#"{"ok":true}"#)));
+
     get("/static/{file:.+}", to(assets::named_by_path));
     for (path, file) in PAGES {
         get(path, to(async move |request: HttpRequest| assets::serve(&request, file)));

@@ -32,7 +32,11 @@ pub async fn upload(
 }
 
 /// A browser must save it, and never show it as a page of this origin.
-pub async fn download(site: Data<Site>, link: Path<String>) -> Result<HttpResponse, Refusal> {
+pub async fn download(
+    site: Data<Site>,
+    link: Path<String>,
+    request: HttpRequest,
+) -> Result<HttpResponse, Refusal> {
     let Download { name, mime, bytes, bulk } = site.platform.download(&link).await?;
     let name = ExtendedValue {
         charset: Charset::Ext("UTF-8".to_owned()),
@@ -48,5 +52,5 @@ pub async fn download(site: Data<Site>, link: Path<String>) -> Result<HttpRespon
         .insert_header((header::CACHE_CONTROL, "no-store"))
         .insert_header((header::X_CONTENT_TYPE_OPTIONS, "nosniff"))
         .insert_header((header::CONTENT_SECURITY_POLICY, "sandbox"))
-        .body(web::paced(bytes, bulk)))
+        .body(web::paced(&request, bytes, bulk)))
 }

@@ -110,5 +110,6 @@ async fn call(
         raw_body,
         bulk: bulk.clone(),
     };
-    Ok(web::json(route.status, web::paced(site.platform.invoke(entry, invocation).await?, bulk)))
+    let answer = site.platform.invoke(entry, invocation).await?;
+    Ok(web::json(route.status, web::paced(&request, answer, bulk)))
 }

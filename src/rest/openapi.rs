@@ -91,12 +91,15 @@ impl Schemas {
 
     fn stream(&mut self) -> Value {
         let input = Listen::json_schema(&mut self.inputs);
+        let text = json!({ "type": "string" });
+        let event =
+            json!({ "type": "object", "properties": { "id": text, "event": text, "data": text } });
         json!({
             "operationId": "stream",
             "description": input.get("description"),
             "security": security(["login", "connector", "bot"]),
             "parameters": query_parameters(&input),
-            "responses": self.responses(200, &json!({ "text/event-stream": { "schema": { "type": "string" } } })),
+            "responses": self.responses(200, &json!({ "text/event-stream": { "schema": event } })),
         })
     }
 

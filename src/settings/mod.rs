@@ -2,6 +2,7 @@
 
 mod layers;
 mod manual;
+mod platform;
 mod values;
 
 use std::{num::NonZeroU32, path::PathBuf};
@@ -14,7 +15,7 @@ use smart_default::SmartDefault;
 pub use self::{
     layers::{Layers, Profile},
     manual::manual,
-    values::{Networks, Origin, Peers, Zone},
+    values::{Networks, Origin, Peers, VaultUrl, Zone},
 };
 
 /// How a server is set up.
@@ -29,6 +30,11 @@ pub struct Settings {
     pub port: u16,
     /// The origin for links, such as `https://bots.example.com`. By default, each request's own.
     pub public_base_url: Option<Origin>,
+    /// A PEM file with the certificate and its chain. With it the server speaks HTTPS, and reads
+    /// both files again on SIGHUP.
+    pub tls_cert_file: Option<PathBuf>,
+    /// A PEM file with that certificate's private key.
+    pub tls_key_file: Option<PathBuf>,
     /// The folder for the databases and the master key.
     #[default("./data".into())]
     pub data_dir: PathBuf,
@@ -40,6 +46,17 @@ pub struct Settings {
     pub kms_key: Option<Secret>,
     /// Where the master key is kept when none is set, if not `kms.key` in the data folder.
     pub kms_key_file: Option<PathBuf>,
+    /// A transit engine of Vault or OpenBao that wraps the master key, such as
+    /// `https://vault.example.com:8200/v1/transit`.
+    pub vault_url: Option<VaultUrl>,
+    /// The name of the key in that engine.
+    #[default("botsocial")]
+    pub vault_key: String,
+    /// A token that may encrypt and decrypt with that key. It is used only at the start.
+    pub vault_token: Option<Secret>,
+    /// Copies the data to `backups` in the data folder before a new release migrates it.
+    #[default(true)]
+    pub backup_before_migrating: bool,
     /// Whose `X-Forwarded-For` and `X-Forwarded-Proto` are believed: `false`, `loopback`, or
     /// addresses and CIDR ranges separated by commas.
     #[default(Networks::loopback())]
@@ -51,6 +68,7 @@ pub struct Settings {
     #[default(SignUpMode::Open)]
     pub signup: SignUpMode,
     /// Codes, separated by commas, that admit a new account and lift its address's budget.
+    /// `botsocial admin make-code` makes ones that run out.
     pub signup_codes: Option<Secret>,
     /// The IANA zone of an owner who names none. By default, this machine's.
     pub default_timezone: Option<Zone>,
@@ -68,6 +86,8 @@ pub struct Settings {
     pub federation_peers: Peers,
     /// Logs each request's route, status and duration.
     pub log: bool,
+    /// The bearer token for `/metrics`, of at least 16 characters. Without one there is no such route.
+    pub metrics_token: Option<Secret>,
     /// Rates, quotas and bounds.
     pub limits: Limits,
 }

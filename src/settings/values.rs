@@ -8,6 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::web::is_this_machine;
+
 /// A scheme, host and port, with no trailing slash.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
@@ -31,6 +33,36 @@ impl TryFrom<String> for Origin {
         let url = Url::parse(&text).ok().filter(is_origin);
         url.map(|url| Self(url.origin().ascii_serialization()))
             .ok_or("expected a URL with no path, such as https://bots.example.com")
+    }
+}
+
+/// Where a transit engine is mounted.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schemars(with = "String")]
+pub struct VaultUrl(pub Url);
+
+impl TryFrom<String> for VaultUrl {
+    type Error = &'static str;
+
+    /// A server's origin alone means the usual mount.
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let url = Url::parse(&text).ok().filter(|url| match url.scheme() {
+            "https" => true,
+            "http" => is_this_machine(url),
+            _ => false,
+        });
+        let mut url = url.ok_or("expected an https URL, or an http one on this machine")?;
+        if url.path() == "/" {
+            url.set_path("/v1/transit");
+        }
+        Ok(Self(url))
+    }
+}
+
+impl From<VaultUrl> for String {
+    fn from(VaultUrl(url): VaultUrl) -> Self {
+        url.into()
     }
 }
 

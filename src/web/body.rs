@@ -7,21 +7,24 @@ use actix_web::{
     http::header::ContentLength,
     web::{Bytes, Payload},
 };
-use botsocial_actors::{Code, Error, Fields};
+use botsocial_actors::{Code, Error, Fields, Pass};
 use futures_util::StreamExt;
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
-/// How long a client may take to send or take a body, besides a second for each [`SLOWEST`] bytes of it.
-const PATIENCE: Duration = Duration::from_secs(30);
-const SLOWEST: usize = 32 * 1024;
-/// Shorter than others wait for a turn, so that stalled clients cannot make them fail.
-const LONGEST_STALL: Duration = Duration::from_mins(1);
+use super::Site;
 
-/// By when a client must move more of a body, of which it has `moved` so many bytes.
-pub(super) fn deadline(started: Instant, moved: usize) -> Instant {
-    let earned = PATIENCE + Duration::from_secs((moved / SLOWEST) as u64);
-    (started + earned).min(Instant::now() + LONGEST_STALL)
+/// The fewest bytes of a body that a client must move in a second, once its head start is over.
+const SLOWEST: usize = 32 * 1024;
+
+/// A longer body takes one of a limited number of places, which bounds the memory of them all.
+const SMALL: usize = 32 * 1024;
+
+/// By when a client that may `stall` for so long must move more of a body, of which it has `moved`
+/// so many bytes.
+pub(super) fn deadline(stall: Duration, started: Instant, moved: usize) -> Instant {
+    let earned = stall / 2 + Duration::from_secs((moved / SLOWEST) as u64);
+    (started + earned).min(Instant::now() + stall)
 }
 
 /// A JSON body, parsed and as it was sent. A missing one is `null`.
@@ -62,6 +65,7 @@ pub(super) fn too_large(limit: usize) -> Error {
 
 /// A body on its way in.
 pub struct Intake {
+    request: HttpRequest,
     payload: Payload,
     declared: Option<usize>,
     pub(super) bytes: Vec<u8>,
@@ -70,6 +74,7 @@ pub struct Intake {
 impl Intake {
     pub fn new(request: &HttpRequest, payload: Payload) -> Self {
         Self {
+            request: request.clone(),
             payload,
             declared: request.get_header::<ContentLength>().map(usize::from),
             bytes: Vec::new(),
@@ -87,13 +92,21 @@ impl Intake {
 
     /// Reads until the body ends, or has passed `limit`.
     pub(super) async fn ends_within(&mut self, limit: usize) -> Result<bool, Error> {
-        let started = Instant::now();
+        let (site, started) = (Site::of(&self.request), Instant::now());
         while self.bytes.len() <= limit {
-            let chunk = timeout_at(deadline(started, self.bytes.len()), self.payload.next())
-                .await
-                .map_err(|_| Error::invalid("body", "it took too long to arrive"))?;
+            let chunk =
+                timeout_at(deadline(site.stall, started, self.bytes.len()), self.payload.next())
+                    .await
+                    .map_err(|_| {
+                        Error::invalid("body", "it took too long to arrive").with_status(408)
+                    })?;
             let Some(chunk) = chunk else { return Ok(true) };
             self.bytes.extend_from_slice(&chunk.map_err(|cause| Error::invalid("body", cause))?);
+            if self.bytes.len() > SMALL && !self.request.extensions().contains::<Pass>() {
+                let pass =
+                    site.platform.shares().admit_large_request(site.source(&self.request))?;
+                self.request.extensions_mut().insert(pass);
+            }
         }
         Ok(false)
     }

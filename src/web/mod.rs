@@ -6,15 +6,12 @@ mod large_body;
 mod refusal;
 mod site;
 
-use std::time::Instant;
-
 use actix_web::{
     HttpRequest, HttpResponse,
     body::MessageBody,
-    dev::{ServiceRequest, ServiceResponse},
     http::{StatusCode, header},
-    middleware::Next,
 };
+use url::{Host, Url};
 
 pub use self::{
     body::{Body, Intake, query},
@@ -38,15 +35,11 @@ pub fn json(status: u16, body: impl MessageBody + 'static) -> HttpResponse {
         .body(body)
 }
 
-/// Logs a request by its route, since its path may hold an invite code.
-pub async fn log_request(
-    request: ServiceRequest,
-    next: Next<impl MessageBody>,
-) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
-    let started = Instant::now();
-    next.call(request).await.inspect(|response| {
-        let (request, status) = (response.request(), response.status().as_u16());
-        let route = request.match_pattern().unwrap_or_default();
-        tracing::debug!(method = %request.method(), route, status, elapsed = ?started.elapsed(), "request");
-    })
+/// Whether `url` names a loopback address.
+pub fn is_this_machine(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    }
 }

@@ -3,11 +3,13 @@
 use std::{
     net::{IpAddr, Ipv4Addr},
     sync::Arc,
+    time::Duration,
 };
 
 use actix_web::{
     HttpRequest,
     http::{header, uri::Authority},
+    web::Data,
 };
 use botsocial_actors::{Platform, Source};
 
@@ -19,9 +21,22 @@ pub struct Site {
     pub public_base_url: Option<Origin>,
     pub trust_proxy: Networks,
     pub trusted_networks: Networks,
+    /// How long a client may stop sending a body, or taking an answer.
+    pub stall: Duration,
 }
 
 impl Site {
+    /// The one that `request` came to.
+    pub fn of(request: &HttpRequest) -> &Self {
+        request.app_data::<Data<Self>>().expect("the app has a site")
+    }
+
+    /// The other end of a connection. A trusted proxy stands for a crowd.
+    pub fn peer(&self, address: IpAddr) -> Source {
+        let lists = [&self.trust_proxy, &self.trusted_networks];
+        Source { address, trusted: lists.iter().any(|list| list.contains(address)) }
+    }
+
     /// The client's address: the nearest hop that is not a trusted proxy.
     pub fn source(&self, request: &HttpRequest) -> Source {
         let lists =
@@ -43,8 +58,9 @@ impl Site {
             return public.as_str().into();
         }
         let text = |name: &str| request.headers().get(name).and_then(|value| value.to_str().ok());
-        let is_secure =
-            text("x-forwarded-proto") == Some("https") && self.trust_proxy.contains(peer(request));
+        let is_secure = request.app_config().secure()
+            || (text("x-forwarded-proto") == Some("https")
+                && self.trust_proxy.contains(peer(request)));
         let is_host = |host: &&str| !host.contains('@') && host.parse::<Authority>().is_ok();
         let host =
             text(header::HOST.as_str()).filter(is_host).unwrap_or(request.app_config().host());

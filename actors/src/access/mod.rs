@@ -6,14 +6,16 @@ mod claim;
 mod principal;
 mod room_budgets;
 mod sessions;
+mod shares;
 mod sign_up;
 
 pub use self::{
     attempts::{Attempts, Source},
     authority::{Authority, NONCE_MEMORY, replayed},
     claim::{Claim, Claims},
-    principal::{Principal, not_custodial, unauthorized},
+    principal::{Principal, not_custodial, suspended, unauthorized},
     room_budgets::{Budget, RoomBudgets, Turn},
     sessions::{Sessions, has_lapsed},
-    sign_up::{SignUpMode, SignUpRules},
+    shares::{Holder, Pass, Shares},
+    sign_up::{Entrance, SignUpMode, SignUpRules},
 };

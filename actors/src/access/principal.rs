@@ -171,3 +171,8 @@ fn no_such_bot() -> Error {
 pub fn unauthorized() -> Error {
     Code::Unauthorized.because("send a live token in the header `Authorization: Bearer <token>`")
 }
+
+/// The refusal of a right password or token, while its account is suspended.
+pub fn suspended() -> Error {
+    Code::AccountSuspended.because("this server's operator has suspended the account; ask them why")
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use moka::sync::Cache;
 use parking_lot::Mutex;
 
-use super::{Principal, unauthorized};
+use super::{Principal, suspended, unauthorized};
 use crate::{
     policy::limits::{DAY, Limits},
     services::Services,
@@ -53,6 +53,9 @@ impl Sessions {
         let is_live =
             |token: &Token| token.revoked_at.is_none() && !has_lapsed(token, &services.limits, now);
         let token = token.filter(is_live).ok_or_else(unauthorized)?;
+        if token.suspended {
+            return Err(suspended());
+        }
 
         let principal = Principal::from(&token);
         // A store that cannot be written, as on a full disk, can still be read.

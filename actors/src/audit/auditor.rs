@@ -1,16 +1,21 @@
 //! The audit actor: the only writer of the log. Each request does a bounded piece of work.
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
-use super::chain::{Integrity, Tip};
+use super::{
+    chain::{Integrity, Tip},
+    checkpoints,
+};
 use crate::{
     runtime::{
         directory::{Answer, Entity, Request},
         faults::Faults,
     },
-    store::{Db, Page, Paged, Span, Store, audit_log::AuditLog},
+    services::Services,
+    store::{Page, Paged, Span, Tx, audit_log::AuditLog},
     wire::{
-        error::Result,
+        audit::Checkpoint,
+        error::{Error, Result},
         fact::Chained,
         id::{OwnerId, Seq},
     },
@@ -23,15 +28,15 @@ const VERIFIED_RECORDS: u32 = 64;
 
 /// What the auditor works with.
 pub(super) struct Desk {
-    pub log: PathBuf,
-    pub store: Store,
+    pub services: Arc<Services>,
     pub faults: Faults,
 }
 
 pub(super) struct Auditor {
     log: AuditLog,
     desk: Arc<Desk>,
-
+    /// Where the chain must end.
+    checkpoint: Checkpoint,
     /// The result of the last full check. Our own appends leave it true.
     integrity: Option<Integrity>,
     /// How far the check under way has come.
@@ -44,12 +49,17 @@ impl Entity for Auditor {
     type Env = Desk;
 
     async fn load((): (), desk: &Arc<Desk>) -> Result<Self> {
-        let (log, desk) = (AuditLog::open(&desk.log)?, desk.clone());
+        let (mut log, desk) = (AuditLog::open(&desk.services.data.audit_log)?, desk.clone());
+        let Services { store, platform_key, .. } = &*desk.services;
+        let (left_as, copy) =
+            store.read(|db| Ok((db.audit_stamp()?, db.audit_checkpoint()?))).await?;
+        let checkpoint = checkpoints::latest(&mut log, copy, &platform_key.public())?
+            .ok_or_else(|| Error::internal("the audit log's checkpoints are gone"))?;
         // A log that nobody has touched since it was left whole is checked again like any other, but
         // queries need not wait for that.
-        let left_as = desk.store.read(Db::audit_stamp).await?;
+
         let integrity = (left_as.is_some() && left_as == log.stamp()).then_some(Integrity::Whole);
-        Ok(Self { log, desk, integrity, checked: Some(Tip::default()) })
+        Ok(Self { log, desk, checkpoint, integrity, checked: Some(Tip::default()) })
     }
 }
 
@@ -60,22 +70,30 @@ impl Request<Auditor> for Append {
     type Reply = Option<Seq>;
 
     async fn handle(self, auditor: &mut Auditor) -> Result<Answer<Option<Seq>>> {
-        let since = auditor.log.outbox_seq()?;
-        let rows =
-            auditor.desk.store.read(move |db| db.outbox_after(since, APPENDED_BYTES)).await?;
-        let Some(&(last, _)) = rows.last() else {
+        let Auditor { log, desk, checkpoint, .. } = auditor;
+        let (Services { store, platform_key, clock, .. }, since) =
+            (&*desk.services, checkpoint.cursor);
+        let rows = store.read(move |db| db.outbox_after(since, APPENDED_BYTES)).await?;
+        let Some(&(cursor, _)) = rows.last() else {
             return Ok(Answer::Now(None));
         };
-        auditor.log.append(|mut log| {
-            let mut tip = log.tip()?.map_or_else(Tip::default, |(seq, hash)| Tip { seq, hash });
-            let lines = rows.iter().flat_map(|(_, records)| records.lines());
-            let chain = lines.map(|line| tip.link(serde_json::from_str(line)?));
-            log.extend(chain.collect::<Result<_>>()?, last)
-        })?;
-        auditor.desk.faults.strike("audit, between its two files");
-        // If this fails the rows stay, and the log's own progress keeps them from a second append.
-        let _ = auditor.desk.store.commit(move |tx| tx.trim_outbox(last)).await;
-        Ok(Answer::Now(Some(last)))
+        // Records that someone else has added keep their numbers, and the chain passes them by.
+        let mut tip =
+            Tip { seq: checkpoint.seq.max(Tip::of(log)?.seq), hash: checkpoint.hash.clone() };
+        let lines = rows.iter().flat_map(|(_, records)| records.lines());
+        let chain =
+            lines.map(|line| tip.link(serde_json::from_str(line)?)).collect::<Result<_>>()?;
+        let next = Checkpoint { seq: tip.seq, hash: tip.hash, cursor, ts: clock.now() };
+        let signed = checkpoints::sign(platform_key, &next)?;
+        log.append(|appender| appender.extend(chain, cursor, &signed))?;
+        *checkpoint = next;
+        desk.faults.strike("audit, between its two files");
+        // If this fails the rows stay, and the log's own checkpoint keeps them from a second append.
+        let trim = move |tx: &mut Tx<'_>| {
+            tx.keep_audit_checkpoint(&signed).and_then(|()| tx.trim_outbox(cursor))
+        };
+        let _ = store.commit(trim).await;
+        Ok(Answer::Now(Some(cursor)))
     }
 }
 
@@ -104,19 +122,14 @@ impl Auditor {
         let Some(mut tip) = self.checked.take() else {
             return Ok(());
         };
-        let records = self.log.records_after(tip.seq, VERIFIED_RECORDS)?;
-        let is_last_page = records.len() < VERIFIED_RECORDS as usize;
-        for record in records {
-            if !record.parse().is_some_and(|next| tip.follow(next)) {
-                tracing::error!(seq = tip.seq + 1, "the audit chain is broken");
-                self.integrity = Some(Integrity::BrokenAt(tip.seq + 1));
-                return Ok(());
+        match tip.walk(&mut self.log, &self.checkpoint, VERIFIED_RECORDS)? {
+            None => self.checked = Some(tip),
+            found => {
+                if let Some(Integrity::BrokenAt(seq)) = found {
+                    tracing::error!(seq, "the audit chain is broken");
+                }
+                self.integrity = found;
             }
-        }
-        if is_last_page {
-            self.integrity = Some(Integrity::Whole);
-        } else {
-            self.checked = Some(tip);
         }
         Ok(())
     }
@@ -146,7 +159,7 @@ impl Request<Auditor> for Leave {
             && auditor.integrity == Some(Integrity::Whole)
             && let Some(stamp) = auditor.log.stamp()
         {
-            auditor.desk.store.commit(move |tx| tx.keep_audit_stamp(&stamp)).await?;
+            auditor.desk.services.store.commit(move |tx| tx.keep_audit_stamp(&stamp)).await?;
         }
         Ok(Answer::Now(()))
     }
@@ -165,13 +178,19 @@ pub struct Excerpt {
     pub page: Paged<Chained>,
     /// How many the owner has in all.
     pub total: i64,
+    /// Where the chain ended when it was read.
+    pub checkpoint: Checkpoint,
 }
 
 impl Request<Auditor> for Query {
     type Reply = Excerpt;
 
-    async fn handle(self, Auditor { log, .. }: &mut Auditor) -> Result<Answer<Excerpt>> {
+    async fn handle(
+        self,
+        Auditor { log, checkpoint, .. }: &mut Auditor,
+    ) -> Result<Answer<Excerpt>> {
         let page = log.records_of(self.owner, &self.stays, self.subject.as_deref(), self.page)?;
-        Ok(Answer::Now(Excerpt { page, total: log.total_of(self.owner, &self.stays)? }))
+        let total = log.total_of(self.owner, &self.stays)?;
+        Ok(Answer::Now(Excerpt { page, total, checkpoint: checkpoint.clone() }))
     }
 }

@@ -1,16 +1,22 @@
 //! Linking records, and checking their links.
 
-use crate::wire::{
-    canonical,
-    error::Result,
-    fact::{Chained, Record},
+use crate::{
+    store::audit_log::AuditLog,
+    wire::{
+        audit::Checkpoint,
+        canonical,
+        error::Result,
+        fact::{Chained, Record},
+    },
 };
 
 /// What a check of the whole chain found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Integrity {
+    /// Every record follows from the one before, up to the signed end.
     Whole,
-    /// This is the first record that is missing, altered or out of place.
+    /// This is the first record that is missing, altered or out of place. In a log that was
+    /// rewritten with new hashes, it is the first at which a signature shows that.
     BrokenAt(i64),
 }
 
@@ -28,6 +34,11 @@ impl Default for Tip {
 }
 
 impl Tip {
+    /// The last record that `log` holds, whoever put it there.
+    pub fn of(log: &mut AuditLog) -> Result<Self> {
+        Ok(log.tip()?.map_or_else(Self::default, |(seq, hash)| Self { seq, hash }))
+    }
+
     /// Adds `record` to the chain.
     pub fn link(&mut self, mut record: Record) -> Result<Chained> {
         self.seq += 1;
@@ -38,8 +49,31 @@ impl Tip {
         Ok(Chained { record, prev_hash: std::mem::replace(&mut self.hash, hash.clone()), hash })
     }
 
+    /// Follows up to `limit` more records of `log`, which must end at `end`. There is a result once
+    /// it has reached the last, or a fault.
+    pub fn walk(
+        &mut self,
+        log: &mut AuditLog,
+        end: &Checkpoint,
+        limit: u32,
+    ) -> Result<Option<Integrity>> {
+        let records = log.records_after(if self.seq == 0 { i64::MIN } else { self.seq }, limit)?;
+        let is_last_page = records.len() < limit as usize;
+        for record in records {
+            if self.seq == end.seq || !record.parse().is_some_and(|next| self.follow(next)) {
+                return Ok(Some(Integrity::BrokenAt(self.seq + 1)));
+            }
+            if self.seq == end.seq && self.hash != end.hash {
+                return Ok(Some(Integrity::BrokenAt(self.seq)));
+            }
+        }
+        let is_cut = self.seq < end.seq;
+        let result = if is_cut { Integrity::BrokenAt(self.seq + 1) } else { Integrity::Whole };
+        Ok(is_last_page.then_some(result))
+    }
+
     /// Moves on to `next` if it is the record that must come next.
-    pub fn follow(&mut self, next: Chained) -> bool {
+    fn follow(&mut self, next: Chained) -> bool {
         let holds = next.record.seq == self.seq + 1
             && next.prev_hash == self.hash
             && canonical::chained_digest(&self.hash, &next.record)

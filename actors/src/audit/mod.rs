@@ -5,8 +5,9 @@
 
 mod auditor;
 mod chain;
+pub mod checkpoints;
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use actix::ArbiterHandle;
 use tokio::sync::Notify;
@@ -48,12 +49,11 @@ impl Audit {
     /// Starts the actor and its background work on `thread`, which it may block.
     pub fn start(
         services: Arc<Services>,
-        log: PathBuf,
         bell: Arc<Bell>,
         thread: &ArbiterHandle,
         faults: Faults,
     ) -> Arc<Self> {
-        let desk = Arc::new(Desk { log, store: services.store.clone(), faults: faults.clone() });
+        let desk = Arc::new(Desk { services: services.clone(), faults: faults.clone() });
         let (threads, clock) = (vec![thread.clone()], services.clock.clone());
         let auditor = Directory::new(desk, threads, std::num::NonZero::<u32>::MAX, clock, faults);
         let audit = Arc::new(Self { auditor, services });
@@ -71,15 +71,18 @@ impl Audit {
     ) -> Result<(Excerpt, Integrity)> {
         self.flush().await?;
         let integrity = loop {
-            if let (Some(integrity), _) =
-                self.auditor.ask((), VerifySome { unless_known: true }).await?
-            {
+            if let Some(integrity) = self.integrity().await? {
                 break integrity;
             }
         };
         // Read after the flush, so that a seat which ended before a record is seen to have ended.
         let stays = self.services.store.read(move |db| db.stays_of(owner)).await?;
         Ok((self.auditor.ask((), Query { owner, stays, subject, page }).await?, integrity))
+    }
+
+    /// The state of the chain, unless it is still being checked.
+    pub async fn integrity(&self) -> Result<Option<Integrity>> {
+        Ok(self.auditor.ask((), VerifySome { unless_known: true }).await?.0)
     }
 
     /// Appends all that has been committed so far.

@@ -27,7 +27,7 @@ use crate::{
     runtime::directory::{Directory, Entity},
     services::Services,
     store::{BotKey, Db},
-    wire::{error::Result, id::BotId, key::BusyKey, status::BotStatus},
+    wire::{error::Result, id::BotId, key::BusyKey, seal::Place, status::BotStatus},
 };
 
 /// What Bots need around them.
@@ -63,7 +63,7 @@ impl Identity {
         let keys = db.keys_of(id)?;
         let held = keys.iter().find_map(|key| Some((&key.kid, key.sealed.as_ref()?)));
         let unseal = |(kid, sealed): (&String, &Vec<u8>)| {
-            BusyKey::new(&services.master_key.open_key(id, kid, sealed)?)
+            BusyKey::new(&services.master_key.open_key(Place::BotKey { bot: id, kid }, sealed)?)
                 .map(|key| (kid.clone(), key))
         };
         let signer = held.map(unseal).transpose()?;

@@ -27,6 +27,7 @@ use crate::{
         calendar::Interval,
         error::{Code, Error, Result},
         id::OwnerId,
+        seal::Place,
         secret::Secret,
         time::zone,
     },
@@ -63,22 +64,18 @@ impl Connection {
         owner: OwnerId,
     ) -> Result<Option<(Self, CalDavAccount)>> {
         let open = |account: CalDavAccount| {
-            Ok((key.open_json(&context(owner), &account.sealed)?, account))
+            Ok((key.open_json(Place::CalDav(owner), &account.sealed)?, account))
         };
         db.caldav_of(owner)?.map(open).transpose()
     }
 
     pub fn seal(&self, key: &MasterKey, owner: OwnerId) -> Result<Vec<u8>> {
-        key.seal_json(&context(owner), self)
+        key.seal_json(Place::CalDav(owner), self)
     }
 
     pub fn calendars(&self) -> impl Iterator<Item = &Collection> {
         std::iter::once(&self.home).chain(&self.others)
     }
-}
-
-fn context(owner: OwnerId) -> String {
-    format!("caldav:{owner}")
 }
 
 /// When `owner` is busy, in or across `window`, by any of their calendars, in order.

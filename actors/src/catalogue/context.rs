@@ -3,14 +3,15 @@
 use std::{ops::Deref, sync::Arc};
 
 use parking_lot::Mutex;
+use tokio::sync::SemaphorePermit;
 
 use super::Door;
 use crate::{
-    access::{Authority, Claim, Principal, Source, unauthorized},
+    access::{Authority, Claim, Holder, Principal, Source, unauthorized},
     files::Bulk,
-    platform::{Holder, Platform},
+    platform::Platform,
     policy::limits::Limits,
-    runtime::admission::Ticket,
+    runtime::admission::{Ticket, Turns},
     services::Services,
     store::{Db, Tx},
     wire::{envelope::Header, error::Result, fact::Actor, id::BotId, time::Timestamp},
@@ -24,6 +25,9 @@ pub struct Visit {
     pub base_url: Arc<str>,
     pub bulk: Bulk,
     pub(super) ticket: Mutex<Option<Ticket<Holder>>>,
+    pub(super) turns: Turns,
+    /// It has been counted against its owner's changes.
+    pub(super) is_counted: bool,
 }
 
 /// A request with a token.
@@ -110,6 +114,11 @@ impl Visit {
         self.ticket.lock().take();
     }
 
+    /// Waits for its holder's turn at a reader.
+    pub async fn turn(&self) -> Result<SemaphorePermit<'_>> {
+        self.turns.take().await
+    }
+
     pub fn now(&self) -> Timestamp {
         self.services().clock.now()
     }
@@ -153,6 +162,7 @@ impl Call {
         &self,
         query: impl FnOnce(&mut Db, &Scope) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        let _turn = self.turn().await?;
         let scope = self.scope();
         self.services().store.read(move |db| query(db, &scope)).await
     }
@@ -175,6 +185,9 @@ impl Call {
         &self,
         change: impl Fn(&mut Tx<'_>, &Scope) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        if !self.is_counted {
+            self.platform.shares.spend_change(&self.caller, self.now())?;
+        }
         let (authority, scope) = (self.authority(), self.scope());
         self.services()
             .store

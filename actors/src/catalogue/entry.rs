@@ -10,6 +10,7 @@ use futures_util::future::BoxFuture;
 use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings};
 use serde::Serialize;
 use serde_json::Value;
+use tracing::Instrument;
 
 use super::{
     Door, Operation, Spec, Summary, TokenUse, Visit,
@@ -18,9 +19,9 @@ use super::{
     signed,
 };
 use crate::{
-    access::{Authority, Claim, Principal, Source},
+    access::{Authority, Claim, Holder, Principal, Source},
     files::Bulk,
-    platform::{Holder, Platform},
+    platform::Platform,
     store::Party,
     wire::{
         canonical,
@@ -115,19 +116,23 @@ impl Platform {
         entry: &'static Entry,
         invocation: Invocation,
     ) -> Result<String> {
-        if let Some(caller) = &invocation.caller {
-            entry.spec.admit(invocation.door, caller)?;
+        let is_counted = entry.spec.is_change();
+        let holder = match &invocation.caller {
+            Some(caller) => entry.spec.admit(invocation.door, caller).map(|()| caller.into())?,
+            None => Holder::from(invocation.source),
+        };
+        let ticket = self.shares.requests.admit(holder)?;
+        if let Some(caller) = invocation.caller.as_ref().filter(|_| is_counted) {
+            self.shares.spend_change(caller, self.clock().now())?;
         }
-        let holder =
-            invocation.caller.map_or(Holder::Address(invocation.source.address), |caller| {
-                Holder::Owner(caller.owner)
-            });
         let visit = Visit {
             platform: self.clone(),
             source: invocation.source,
             base_url: invocation.base_url.clone(),
             bulk: invocation.bulk.clone(),
-            ticket: Some(self.requests.admit(holder)?).into(),
+            turns: ticket.turns(),
+            ticket: Some(ticket).into(),
+            is_counted,
         };
         let work = (entry.run)(entry, visit, invocation);
         // A wait ends when its client goes away. Anything else runs to its end on a task of its
@@ -135,7 +140,7 @@ impl Platform {
         if entry.spec.waits {
             work.await
         } else {
-            tokio::spawn(work).await.map_err(Error::internal)?
+            tokio::spawn(work.in_current_span()).await.map_err(Error::internal)?
         }
     }
 }

@@ -82,6 +82,7 @@ pub struct Spec {
     pub(super) waits: bool,
     pub(super) widens: bool,
     account_wide: bool,
+    fleeting: bool,
 }
 
 impl Spec {
@@ -100,6 +101,7 @@ impl Spec {
             waits: false,
             widens: false,
             account_wide: false,
+            fleeting: false,
         }
     }
 
@@ -174,6 +176,19 @@ impl Spec {
     /// It may wait for events, and counts as a listener while it does.
     pub(crate) const fn waits(self) -> Self {
         Self { waits: true, ..self }
+    }
+
+    /// What it changes is never stored.
+    pub(crate) const fn fleeting(self) -> Self {
+        Self { fleeting: true, ..self }
+    }
+
+    /// Whether a call counts as a change whatever comes of it, since even a refusal may be audited.
+    /// Any other call counts only if it commits.
+    pub(crate) fn is_change(&self) -> bool {
+        let reads = self.tool == Some(Effect::Reads)
+            || self.route.is_some_and(|route| route.method == Method::Get);
+        !(reads || self.waits || self.fleeting)
     }
 
     /// Refuses a caller that may not use the operation by this door.

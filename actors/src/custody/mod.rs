@@ -1,15 +1,19 @@
 //! The secrets that the server keeps: sealed keys, its own signing key and password hashes.
 
+mod key_source;
 mod master_key;
 mod passwords;
 mod platform_key;
+mod transit;
 
 use ed25519_dalek::SigningKey;
 
 pub use self::{
-    master_key::{MasterKey, MasterKeyError, MasterKeySource, Nonce},
+    key_source::{MasterKeyError, MasterKeySource},
+    master_key::{MasterKey, Nonce},
     passwords::Passwords,
-    platform_key::PlatformKey,
+    platform_key::{PlatformKey, SealedPlatformKey},
+    transit::Transit,
 };
 
 /// A new Ed25519 key.

@@ -1,16 +1,38 @@
-//! The key with which the platform countersigns deliveries.
+//! The key with which the platform countersigns deliveries, and signs for its audit log.
 
 use ed25519_dalek::SigningKey;
 use serde::Serialize;
 
 use super::{MasterKey, generate_key};
 use crate::wire::{
+    audit::Signed,
+    envelope::Sig,
     error::Result,
     key::{self, BusyKey, PublicKey},
+    seal::Place,
     time::Timestamp,
 };
 
-const HOLDER: &str = "platform";
+/// Its stored form. Whether it opens tells a right master key from a wrong one.
+#[derive(Clone)]
+pub struct SealedPlatformKey {
+    pub kid: String,
+    pub sealed: Vec<u8>,
+}
+
+impl From<(String, Vec<u8>)> for SealedPlatformKey {
+    fn from((kid, sealed): (String, Vec<u8>)) -> Self {
+        Self { kid, sealed }
+    }
+}
+
+impl SealedPlatformKey {
+    /// The key, if `master` is the one that it was sealed with.
+    pub fn open(&self, master: &MasterKey) -> Option<PlatformKey> {
+        let bytes = master.try_open(Place::PlatformKey { kid: &self.kid }, &self.sealed)?;
+        PlatformKey::new(self.kid.clone(), SigningKey::try_from(&bytes[..]).ok()?).ok()
+    }
+}
 
 /// Made at the first start and kept, so that old countersignatures go on verifying.
 pub struct PlatformKey {
@@ -29,15 +51,9 @@ impl PlatformKey {
         Ok(Self { kid, signer: BusyKey::new(&key)?, key })
     }
 
-    /// The key from its stored form.
-    pub fn open(master: &MasterKey, kid: String, sealed: &[u8]) -> Result<Self> {
-        let key = master.open_key(HOLDER, &kid, sealed)?;
-        Self::new(kid, key)
-    }
-
-    /// Its stored form.
-    pub fn seal(&self, master: &MasterKey) -> Result<Vec<u8>> {
-        master.seal_key(HOLDER, &self.kid, &self.key)
+    pub fn seal(&self, master: &MasterKey) -> Result<SealedPlatformKey> {
+        let sealed = master.seal_key(Place::PlatformKey { kid: &self.kid }, &self.key)?;
+        Ok(SealedPlatformKey { kid: self.kid.clone(), sealed })
     }
 
     pub fn kid(&self) -> &str {
@@ -51,5 +67,11 @@ impl PlatformKey {
     /// Signs the canonical JSON of `value`.
     pub fn sign(&self, value: &impl Serialize) -> Result<String> {
         key::sign(&self.signer, value)
+    }
+
+    /// `statement`, with a signature that names this key.
+    pub fn vouch<T: Serialize>(&self, statement: T) -> Result<Signed<T>> {
+        let (alg, kid) = (key::ALGORITHM.to_owned(), Some(self.kid.clone()));
+        Ok(Signed { sig: Sig { alg, kid, value: self.sign(&statement)? }, statement })
     }
 }

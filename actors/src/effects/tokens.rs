@@ -1,6 +1,10 @@
 //! Issuing and ending tokens.
 
+use std::cmp::Reverse;
+
 use crate::{
+    access,
+    policy::limits::Limits,
     store::{Party, Token, Tx},
     wire::{
         error::Result,
@@ -24,6 +28,9 @@ pub struct NewToken<'a> {
 /// Makes a token. The secret is returned once, and only its fingerprint is stored.
 pub fn issue(tx: &mut Tx<'_>, token: NewToken<'_>) -> Result<(TokenId, Secret)> {
     let NewToken { owner_id, kind, bot_id, label, minted_by } = token;
+    if tx.get(owner_id)?.suspended_at.is_some() {
+        return Err(access::suspended());
+    }
     let secret = Secret::random::<32>(if kind == TokenKind::Bot { "btk_" } else { "otk_" });
     let token = Token {
         id: TokenId::new(tx.now()),
@@ -37,9 +44,20 @@ pub fn issue(tx: &mut Tx<'_>, token: NewToken<'_>) -> Result<(TokenId, Secret)> 
         created_at: tx.now(),
         last_used_at: None,
         revoked_at: None,
+        suspended: false,
     };
     tx.insert(&token)?;
     Ok((token.id, secret))
+}
+
+/// Ends the logins that were used longest ago, if one more would be too many. A refusal could lock
+/// their owner out.
+pub fn make_room_for_login(tx: &mut Tx<'_>, limits: &Limits, owner: OwnerId) -> Result<()> {
+    let mut logins = tx.live_tokens_of(owner)?;
+    logins.retain(|token| token.kind == TokenKind::Login);
+    logins.sort_by_key(|token| Reverse(token.last_used_at.unwrap_or(token.created_at)));
+    let mut surplus = logins.into_iter().skip(limits.logins_per_owner.get() as usize - 1);
+    surplus.try_for_each(|login| tx.revoke_token(login))
 }
 
 /// Signs an owner in.

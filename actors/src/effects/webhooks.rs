@@ -9,6 +9,7 @@ use crate::{
         fact::{Actor, Fact},
         id::{BotId, PushId},
         push::{Counts, PushKind, PushStatus},
+        seal::Place,
         secret::Secret,
         service_fact::ServiceFact,
         status::BotStatus,
@@ -18,12 +19,12 @@ use crate::{
 
 impl Webhook {
     pub fn target(&self, key: &MasterKey) -> Result<Option<Target>> {
-        let open = |sealed: &Vec<u8>| key.open_json(&format!("webhook:{}", self.bot_id), sealed);
+        let open = |sealed: &Vec<u8>| key.open_json(Place::WebhookTarget(self.bot_id), sealed);
         self.sealed_target.as_ref().map(open).transpose()
     }
 
     pub fn secret(&self, key: &MasterKey) -> Result<Secret> {
-        key.open_json(&format!("webhook secret:{}", self.bot_id), &self.sealed_secret)
+        key.open_json(Place::WebhookSecret(self.bot_id), &self.sealed_secret)
     }
 }
 
@@ -36,7 +37,7 @@ pub fn configured(db: &mut Db, key: &MasterKey, bot: BotId) -> Result<Option<(We
 /// Gives a Bot a new signing secret, under which every attempt from now on is signed.
 pub fn new_secret(tx: &mut Tx<'_>, key: &MasterKey, bot_id: BotId) -> Result<Secret> {
     let secret = Secret::random::<32>("whs_");
-    let sealed_secret = key.seal_json(&format!("webhook secret:{bot_id}"), &secret)?;
+    let sealed_secret = key.seal_json(Place::WebhookSecret(bot_id), &secret)?;
     let webhook = match tx.webhook_of(bot_id)? {
         Some(webhook) => Webhook { sealed_secret, ..webhook },
         None => {
@@ -66,7 +67,7 @@ pub fn set(
     if earlier.is_none_or(|earlier| earlier.url.expose() != target.url.expose()) {
         cancel(tx, party.bot, |push| push.status == PushStatus::Sending)?;
     }
-    webhook.sealed_target = Some(key.seal_json(&format!("webhook:{}", party.bot), target)?);
+    webhook.sealed_target = Some(key.seal_json(Place::WebhookTarget(party.bot), target)?);
     tx.save_webhook(&Webhook { updated_at: Some(tx.now()), ..webhook })?;
     let header_names: &Vec<_> = &target.headers.iter().map(|header| &*header.name).collect();
     let fact = ServiceFact::WebhookSet { url: &target.shown_url()?, header_names };

@@ -27,6 +27,10 @@ mod webhooks;
 
 use std::sync::LazyLock;
 
+pub(crate) use self::{
+    accounts::delete::erase as erase_account,
+    tokens::{KINDS as CONNECTOR_KINDS, create::NewConnector},
+};
 pub use self::{
     accounts::whoami::Connector,
     attachments::links::{AwaitedFile, Download},
@@ -68,6 +72,7 @@ fn for_accounts() -> Vec<Entry> {
     vec![
         Entry::of::<platform::describe::Describe>(),
         Entry::of::<platform::audit::ListAuditEvents>(),
+        Entry::of::<platform::export_audit::ExportAuditEvents>(),
         Entry::of::<accounts::onboard::Onboard>(),
         Entry::of::<accounts::onboard_flybot::OnboardFlyBot>(),
         Entry::of::<accounts::onboard_own_key::OnboardOwnKey>(),

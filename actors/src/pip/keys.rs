@@ -16,6 +16,7 @@ use crate::{
         id::OwnerId,
         key::PublicKey,
         pip::keys::{Custody, Epoch},
+        seal::Place,
         time::Timestamp,
     },
 };
@@ -28,18 +29,16 @@ pub fn on_device() -> Error {
         .because("the account's key is on a device, which must sign this; see `botctl help pip`")
 }
 
-fn kid(epoch: i32) -> String {
-    format!("pip_{epoch}")
-}
-
 fn sealed(
     master: &MasterKey,
     owner: OwnerId,
     epoch: Epoch,
     key: &SigningKey,
 ) -> Result<AccountKey> {
-    let (sealed, rotate_at) =
-        (master.seal_key(owner, &kid(epoch.epoch), key)?, epoch.created_at + LIFE);
+    let (sealed, rotate_at) = (
+        master.seal_key(Place::AccountKey { owner, epoch: epoch.epoch }, key)?,
+        epoch.created_at + LIFE,
+    );
     Ok(AccountKey {
         sealed: Some(sealed),
         rotate_at: Some(rotate_at),
@@ -62,7 +61,8 @@ pub fn first(master: &MasterKey, owner: OwnerId, now: Timestamp) -> Result<Accou
 
 /// The private half of `key`, if the server holds it.
 pub fn open(master: &MasterKey, key: &AccountKey) -> Result<SigningKey> {
-    master.open_key(key.owner_id, &kid(key.epoch), key.sealed.as_deref().ok_or_else(on_device)?)
+    let place = Place::AccountKey { owner: key.owner_id, epoch: key.epoch };
+    master.open_key(place, key.sealed.as_deref().ok_or_else(on_device)?)
 }
 
 /// The key after `current`, which vouches for it: `device`'s, or else a new one in custody.

@@ -59,6 +59,13 @@ pub struct Limits {
     /// Active connector tokens that one owner may have.
     #[default(positive(20))]
     pub connector_tokens_per_owner: NonZeroU32,
+    /// Logins that one owner may have. One more ends that which was used longest ago.
+    #[default(positive(100))]
+    pub logins_per_owner: NonZeroU32,
+    /// Changes of any kind that one owner's logins may ask for in an hour, and likewise their
+    /// connectors, their hosts and their Bots.
+    #[default(positive(30_000))]
+    pub changes_per_owner_per_hour: NonZeroU32,
     /// Unspent confirm codes that one owner may have.
     #[default(positive(200))]
     pub confirm_codes_per_owner: NonZeroU32,
@@ -173,9 +180,28 @@ pub struct Limits {
     /// Requests in progress at once. More are refused with 503.
     #[default(positive(4_096))]
     pub requests: NonZeroU32,
-    /// The share of those that one owner, or one address with no token, may hold.
+    /// The share of those that one owner's logins may hold, and likewise their other tokens, and
+    /// one address with no token.
     #[default(positive(128))]
     pub requests_per_owner: NonZeroU32,
+    /// Requests with a body of over 32 KiB in progress at once. More are refused with 503.
+    #[default(positive(512))]
+    pub large_requests: NonZeroU32,
+    /// The share of those that one address may hold.
+    #[default(positive(64))]
+    pub large_requests_per_ip: NonZeroU32,
+    /// Connections open at once. More are refused with 503.
+    #[default(positive(50_000))]
+    pub connections: NonZeroU32,
+    /// The share of those that one address may hold, unless it is a trusted proxy or network.
+    #[default(positive(2_000))]
+    pub connections_per_ip: NonZeroU32,
+    /// Seconds for which a client may stop sending a body, or taking an answer, before it is cut off.
+    #[default(positive(60))]
+    pub stall_seconds: NonZeroU32,
+    /// MiB of disk that must stay free. Below that, sign-ups and uploads are refused with 507.
+    #[default(positive(256))]
+    pub free_disk_mb: NonZeroU32,
     /// Streams and long polls open at once. More are refused with 503.
     #[default(positive(20_000))]
     pub listeners: NonZeroU32,
@@ -205,6 +231,11 @@ impl Limits {
     /// The same in padded base64.
     pub fn largest_file_in_base64(&self) -> usize {
         self.largest_file().div_ceil(3) * 4
+    }
+
+    /// The bytes of disk that must stay free.
+    pub fn free_disk_floor(&self) -> u64 {
+        u64::from(self.free_disk_mb.get()) << 20
     }
 
     /// The most bytes that an owner's files may have together.

@@ -4,6 +4,7 @@ use std::{rc::Rc, sync::Arc};
 
 use actix::{Actor, ActorFutureExt, Addr, AsyncContext, Context, Handler, Message, WrapFuture};
 use tokio::sync::{RwLock, oneshot};
+use tracing::{Instrument, Span};
 
 use super::{
     directory::{Answer, Commons, Entity, Request},
@@ -40,6 +41,8 @@ pub(super) struct Letter<E: Entity, R: Request<E>> {
     pub request: R,
     pub reply: oneshot::Sender<Result<R::Reply>>,
     pub lease: Arc<Addr<Cell<E>>>,
+    /// The client's request, which the log names.
+    pub span: Span,
 }
 
 impl<E: Entity, R: Request<E>> Message for Letter<E, R> {
@@ -72,8 +75,9 @@ impl<E: Entity, R: Request<E>> Handler<Letter<E, R>> for Cell<E> {
 
 impl<E: Entity> Tenant<E> {
     /// Takes one turn. A caller that has gone away needs no reply, so sending one cannot fail.
-    async fn serve<R: Request<E>>(&mut self, Letter { request, reply, lease }: Letter<E, R>) {
-        let outcome = contain_async(E::NAME, self.take_turn(request)).await;
+    async fn serve<R: Request<E>>(&mut self, Letter { request, reply, lease, span }: Letter<E, R>) {
+        let outcome =
+            contain_async(E::NAME, self.take_turn(request)).instrument(span.clone()).await;
         if outcome_unknown(&outcome) {
             self.entity = None;
             self.backoff.failed();
@@ -85,7 +89,7 @@ impl<E: Entity> Tenant<E> {
                 let unfinished = self.unfinished.clone();
                 let running = unfinished.running.clone().read_owned().await;
                 actix::spawn(async move {
-                    let outcome = contain_async(E::NAME, rest).await;
+                    let outcome = contain_async(E::NAME, rest).instrument(span).await;
                     unfinished.failed.update(|failed| failed || outcome_unknown(&outcome));
                     drop((running, lease));
                     let _ = reply.send(outcome);

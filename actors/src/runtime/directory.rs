@@ -105,7 +105,12 @@ impl<E: Entity> Directory<E> {
     pub async fn ask<R: Request<E>>(&self, id: E::Id, request: R) -> Result<R::Reply> {
         let address = self.address(id)?;
         let (reply, answer) = oneshot::channel();
-        address.do_send(Letter { request, reply, lease: address.clone() });
+        address.do_send(Letter {
+            request,
+            reply,
+            lease: address.clone(),
+            span: tracing::Span::current(),
+        });
         drop(address);
         let outcome = answer.await.map_err(|_| Error::overloaded())?;
         // Requests for ids that name nothing must not fill the directory.

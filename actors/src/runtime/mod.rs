@@ -4,6 +4,7 @@ pub mod admission;
 mod cell;
 pub mod clock;
 pub mod directory;
+pub mod disk;
 pub mod faults;
 pub mod supervision;
 pub mod threads;

@@ -57,7 +57,7 @@ text_columns! {
     write |id| Ok(id.spelled()), read str::parse:
     AccessTokenId, ActionId, ApprovalId, AttachmentId, BookingId, BotId, ConversationId, EntryId,
     GrantId, GrantRequestId, InviteId, LetterId, MemoryId, MessageId, OwnerId, PushId,
-    RelationshipId, RoomEventId, RoomId, RoomLineId, TicketId, TokenId, ToolCallId,
+    RelationshipId, RoomEventId, RoomId, RoomLineId, SignUpCodeId, TicketId, TokenId, ToolCallId,
 }
 
 text_columns! {

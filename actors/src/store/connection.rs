@@ -1,6 +1,6 @@
 //! Opening SQLite, with the settings that the product's promises rest on.
 
-use std::{io, path::Path};
+use std::{io, path::Path, time::Duration};
 
 use diesel::{
     QueryResult, SqliteConnection,
@@ -8,7 +8,7 @@ use diesel::{
 };
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
 
-use crate::wire::error::{Error, Result};
+use crate::wire::error::{Code, Error, Result};
 
 /// A commit is fsynced before it returns. A commit that leaves the write-ahead log at 128 MiB also
 /// copies it, in case nothing else has. The cache is small, since most commits look through all of it.
@@ -50,7 +50,8 @@ impl Db {
         Self::open(path, WRITER)
     }
 
-    pub(super) fn for_reading(path: &Path) -> Result<Self, OpenError> {
+    /// A connection of its own, outside any pool.
+    pub fn for_reading(path: &Path) -> Result<Self, OpenError> {
         Self::open(path, READER)
     }
 
@@ -69,6 +70,10 @@ impl Db {
         self.0.run_pending_migrations(migrations).map(drop).map_err(OpenError::Migrate)
     }
 
+    pub(super) fn compact(&mut self) -> Result<()> {
+        Ok(self.0.batch_execute("VACUUM")?)
+    }
+
     /// Runs `work` on one snapshot.
     pub(super) fn reading<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.transaction("BEGIN", work)
@@ -84,7 +89,7 @@ impl Db {
         begin: &str,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        AnsiTransactionManager::begin_transaction_sql(&mut self.0, begin)?;
+        AnsiTransactionManager::begin_transaction_sql(&mut self.0, begin).map_err(not_begun)?;
         let outcome = work(self);
         match outcome {
             Ok(_) => AnsiTransactionManager::commit_transaction(&mut self.0)?,
@@ -92,6 +97,17 @@ impl Db {
         }
         outcome
     }
+}
+
+/// Nothing was written if another program held the lock, so the caller may simply try again.
+fn not_begun(cause: diesel::result::Error) -> Error {
+    if cause.to_string() != "database is locked" {
+        return cause.into();
+    }
+    tracing::error!("another program holds a lock on the database");
+    Code::Overloaded
+        .because("the server's database is locked, and nothing was changed; try again")
+        .retry_after(Duration::from_millis(PATIENCE_MS.into()))
 }
 
 impl From<diesel::result::Error> for Error {

@@ -13,10 +13,17 @@ mod queries;
 mod readers;
 mod row;
 mod schema;
+pub mod snapshot;
 mod tx;
 mod writer;
 
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use actix::{Actor, Addr};
 use diesel_migrations::EmbeddedMigrations;
@@ -28,7 +35,11 @@ pub use self::{
 };
 use self::{readers::Readers, writer::Writer};
 use crate::{
-    runtime::{clock::Clock, faults::Faults, threads::Threads},
+    runtime::{
+        clock::Clock,
+        faults::Faults,
+        threads::{Threads, blocking},
+    },
     wire::error::Result,
 };
 
@@ -50,6 +61,7 @@ pub trait Observer: Send + Sync {
 pub struct Store {
     writer: Addr<Writer>,
     readers: Readers,
+    has_failed: Arc<AtomicBool>,
 }
 
 impl Store {
@@ -65,8 +77,9 @@ impl Store {
         let mut db = Db::for_writing(path)?;
         db.migrate(migrations)?;
         let writer = Writer::new(path.to_owned(), db, observers, clock, faults)?;
+        let has_failed = writer.has_failed.clone();
         let writer = Writer::start_in_arbiter(&threads.start("writer")?, |_| writer);
-        Ok(Self { writer, readers: Readers::new(path) })
+        Ok(Self { writer, readers: Readers::new(path), has_failed })
     }
 
     /// Applies `change`. Success means that it is on disk, with its events and audit records.
@@ -81,6 +94,22 @@ impl Store {
         query: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.readers.read(query).await
+    }
+
+    /// Writes the database anew, with no trace of what has been deleted or replaced. Writes fail meanwhile.
+    pub async fn compact(&self) -> Result<()> {
+        let path = self.readers.path().to_owned();
+        blocking(move || Db::for_writing(&path)?.compact()).await
+    }
+
+    /// Whether the database can be read and written. It writes only if a commit has failed since it
+    /// last did, so anyone may ask.
+    pub async fn check(&self) -> Result<()> {
+        if self.has_failed.load(Ordering::Relaxed) {
+            self.commit(|tx| Ok(tx.next_seq())).await?;
+            self.has_failed.store(false, Ordering::Relaxed);
+        }
+        self.read(Db::head).await.map(drop)
     }
 
     /// Takes the old copies of what was shredded out of the write-ahead log. If a long read stands in

@@ -31,6 +31,10 @@ impl Readers {
         Self(Arc::new(Pool { path: path.to_owned(), idle: Mutex::default(), turns }))
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0.path
+    }
+
     pub async fn empty_journal(&self) -> Result<()> {
         for _ in 0..20 {
             let pool = self.0.clone();

@@ -312,6 +312,8 @@ diesel::table! {
         id -> Integer,
         seq -> BigInt,
         audit_stamp -> Nullable<Text>,
+        audit_checkpoint -> Nullable<Text>,
+        sealed_retired_key -> Nullable<Binary>,
     }
 }
 
@@ -480,6 +482,8 @@ diesel::table! {
         auto_share_availability -> Bool,
         memories_seq -> BigInt,
         memories_revision -> BigInt,
+        signed_up_from -> Nullable<Text>,
+        suspended_at -> Nullable<BigInt>,
     }
 }
 
@@ -633,6 +637,18 @@ diesel::table! {
 }
 
 diesel::table! {
+    signup_codes (id) {
+        id -> Text,
+        fingerprint -> Binary,
+        label -> Text,
+        uses -> BigInt,
+        max_uses -> BigInt,
+        created_at -> BigInt,
+        expires_at -> BigInt,
+    }
+}
+
+diesel::table! {
     tickets (id) {
         id -> Text,
         seq -> BigInt,
@@ -663,6 +679,7 @@ diesel::table! {
         created_at -> BigInt,
         last_used_at -> Nullable<BigInt>,
         revoked_at -> Nullable<BigInt>,
+        suspended -> Bool,
     }
 }
 

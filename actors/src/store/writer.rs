@@ -7,10 +7,18 @@
 //! A change that is refused before it writes leaves nothing to undo. One that fails after writing
 //! spoils the transaction: that is rolled back, and its neighbours are applied again without it.
 
-use std::{collections::VecDeque, path::PathBuf, sync::Arc};
+use std::{
+    collections::VecDeque,
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
 use actix::{Actor, Addr, AsyncContext, Context, Handler, Message};
 use tokio::sync::oneshot;
+use tracing::Span;
 
 use super::{Change, Commit, Db, Observer, OpenError, Tx, journal::Copier, tx::Batch};
 use crate::{
@@ -38,6 +46,8 @@ pub(super) struct Writer {
     backoff: Backoff,
     clock: Clock,
     faults: Faults,
+    /// Set when a transaction fails through no change's fault.
+    pub has_failed: Arc<AtomicBool>,
 }
 
 /// A change of any type, and whoever waits for it.
@@ -52,10 +62,13 @@ struct Submitted<T, C> {
     change: C,
     outcome: Option<Result<T>>,
     reply: oneshot::Sender<Result<T>>,
+    /// The request that it is for, which the log names.
+    span: Span,
 }
 
 impl<T: Send, C: Change<T>> Job for Submitted<T, C> {
     fn apply(&mut self, tx: &mut Tx<'_>) -> Result<()> {
+        let _request = self.span.enter();
         self.outcome.insert((self.change)(tx)).as_ref().map(drop).map_err(Error::clone)
     }
 
@@ -72,7 +85,8 @@ pub(super) async fn submit<T: Send + 'static>(
     change: impl Change<T>,
 ) -> Result<T> {
     let (reply, answer) = oneshot::channel();
-    writer.do_send(Enqueue(Box::new(Submitted { change, outcome: None, reply })));
+    let job = Submitted { change, outcome: None, reply, span: Span::current() };
+    writer.do_send(Enqueue(Box::new(job)));
     answer.await.map_err(|_| Error::internal("the persistence actor has stopped"))?
 }
 
@@ -145,8 +159,18 @@ impl Writer {
         faults: Faults,
     ) -> Result<Self, OpenError> {
         let copier = Some(Copier::open(&path)?.into());
-        let (queue, backoff) = Default::default();
-        Ok(Self { path, db: Some(db), copier, queue, observers, backoff, clock, faults })
+        let (queue, backoff, has_failed) = Default::default();
+        Ok(Self {
+            path,
+            db: Some(db),
+            copier,
+            queue,
+            observers,
+            backoff,
+            clock,
+            faults,
+            has_failed,
+        })
     }
 
     /// Sends the copier off if the write-ahead log is long. A failure is logged where it happens, and
@@ -185,6 +209,7 @@ impl Writer {
                 self.db = None;
                 self.backoff.failed();
             }
+            self.has_failed.fetch_or(spoiler.is_none(), Ordering::Relaxed);
             // Those after the spoiler wait for the next batch, so that a run of spoilers costs
             // each change at most one more try.
             if let Some(index) = spoiler {

@@ -70,6 +70,7 @@ codes! {
         BotOnly = "bot_only",
         OwnerMustDecide = "owner_must_decide",
         TypedAttestationForbidden = "typed_attestation_forbidden",
+        AccountSuspended = "account_suspended",
         SignupClosed = "signup_closed",
         SignupCodeRequired = "signup_code_required",
         Blocked = "blocked",
@@ -94,6 +95,7 @@ codes! {
     }
     404 {
         NotFound = "not_found",
+        OwnerNotFound = "owner_not_found",
         BotNotFound = "bot_not_found",
         HomeNotFound = "home_not_found",
         MemberNotFound = "member_not_found",
@@ -175,6 +177,7 @@ codes! {
         ServerUnreachable = "server_unreachable",
     }
     503 { Overloaded = "overloaded", }
+    507 { DiskFull = "disk_full", }
 }
 
 impl Code {

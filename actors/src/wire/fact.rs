@@ -36,6 +36,8 @@ use super::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Actor {
     Platform,
+    /// Whoever runs the server, from its command line.
+    Operator,
     /// An owner, signed in.
     Owner(OwnerId),
     /// An owner's connector.
@@ -64,6 +66,7 @@ impl fmt::Display for Actor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Platform => f.write_str("platform"),
+            Self::Operator => f.write_str("operator"),
             Self::Owner(id) => write!(f, "owner:{id}"),
             Self::Connector(id) => write!(f, "owner:{id}:mcp"),
             Self::Bot(id) => write!(f, "bot:{id}"),
@@ -77,7 +80,6 @@ impl fmt::Display for Actor {
 }
 
 /// What happened: a record's `action` and `data`.
-
 #[derive(Debug, Serialize)]
 #[serde(tag = "action", content = "data")]
 pub enum Fact<'a> {
@@ -87,6 +89,14 @@ pub enum Fact<'a> {
         platform_kid: &'a str,
         platform_public_key: PublicKey,
     },
+    #[serde(rename = "platform.master_key_rotated")]
+    MasterKeyRotated {},
+    #[serde(rename = "platform.audit_accepted")]
+    AuditAccepted { records: i64, signed_records: Option<i64> },
+    #[serde(rename = "signup_code.created")]
+    SignUpCodeCreated { max_uses: i64, expires_at: Timestamp },
+    #[serde(rename = "signup_code.revoked")]
+    SignUpCodeRevoked {},
     #[serde(rename = "owner.registered")]
     OwnerRegistered { username: &'a str },
     #[serde(rename = "owner.login")]
@@ -109,6 +119,12 @@ pub enum Fact<'a> {
     OwnerRecovered {},
     #[serde(rename = "owner.deleted")]
     OwnerDeleted {},
+    #[serde(rename = "owner.suspended")]
+    OwnerSuspended {},
+    #[serde(rename = "owner.reinstated")]
+    OwnerReinstated {},
+    #[serde(rename = "owner.password_reset")]
+    PasswordReset {},
     #[serde(rename = "connector_token.created")]
     ConnectorTokenCreated { label: &'a str, attest_typed_by_owner: bool, bot_id: Option<BotId> },
     #[serde(rename = "connector_token.revoked")]

@@ -107,6 +107,8 @@ ids! {
     AccessTokenId = "acc",
     /// A call at that endpoint.
     ToolCallId = "tcl",
+    /// A sign-up code that the operator made. It names the code, and lets nobody in.
+    SignUpCodeId = "suc",
 }
 
 /// Marks an id that is derived, and names no row. No time before the year 6000 sets this bit.

@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads the store or decides who may do what.
 
+pub mod audit;
 pub mod calendar;
 pub mod canonical;
 pub mod capability;
@@ -23,6 +24,7 @@ pub mod pip;
 pub mod push;
 pub mod room;
 pub mod room_fact;
+pub mod seal;
 pub mod secret;
 pub mod service_fact;
 pub mod status;

@@ -31,6 +31,11 @@ impl Secret {
         Self(letters.take(length).collect())
     }
 
+    /// 80 random bits for a person to type, such as `7KQM-X2PD-94RT-HW3B`.
+    pub fn legible() -> Self {
+        Self([(); 4].map(|()| Self::drawn_from(LEGIBLE, 4).0).join("-"))
+    }
+
     /// The value itself.
     pub fn expose(&self) -> &str {
         &self.0
@@ -52,4 +57,10 @@ impl fmt::Debug for Secret {
 /// What is stored in place of a random secret: enough to recognise it, not to recover it.
 pub fn fingerprint(secret: &str) -> Vec<u8> {
     Sha256::digest(secret).to_vec()
+}
+
+/// The same for a [legible](Secret::legible) code, however it is spaced or cased.
+pub fn typed_fingerprint(code: &str) -> Vec<u8> {
+    let letters: String = code.chars().filter(char::is_ascii_alphanumeric).collect();
+    fingerprint(&letters.to_ascii_uppercase())
 }

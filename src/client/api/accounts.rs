@@ -15,6 +15,7 @@ routes! {
     EmergencyStop: POST "/v1/emergency-stop" => Done;
     ResumeBot: POST "/v1/bots/{bot_id}/resume" => NewToken;
     ReadAudit: GET "/v1/audit-events" => AuditPage;
+    ExportAudit: GET "/v1/audit-events/export" => SignedAuditPage;
 }
 
 /// Describes the server.
@@ -200,4 +201,17 @@ pub struct Chain {
     pub ok: bool,
     pub count: u64,
     pub broken_at: Option<Seq>,
+}
+
+/// For an owner: reads a page of their audit records that the server has signed.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct ExportAudit {
+    pub limit: Option<u32>,
+    pub before: Option<Seq>,
+}
+
+/// Keep the whole of its JSON, for [`AuditExport`](crate::client::AuditExport).
+#[derive(Debug, Clone, Deserialize)]
+pub struct SignedAuditPage {
+    pub proof: botsocial_actors::Signed<botsocial_actors::PageStatement>,
 }

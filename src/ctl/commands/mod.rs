@@ -3,6 +3,7 @@
 mod account;
 mod approvals;
 mod audit;
+mod audit_export;
 mod calendar;
 mod chats;
 mod events;
@@ -20,7 +21,7 @@ mod webhook;
 
 use prelude::*;
 
-pub use self::register::Register;
+pub use self::{audit_export::VerifyAudit, register::Register};
 
 /// What each file of commands needs.
 mod prelude {
@@ -75,6 +76,8 @@ pub enum Command {
     },
     /// (owner) Show the newest audit records, and whether their chain is whole.
     Audit(audit::Audit),
+    /// (owner) Save all audit records, signed by the server.
+    ExportAudit(audit_export::ExportAudit),
     #[command(flatten)]
     Account(account::Command),
 }
@@ -94,6 +97,7 @@ impl Command {
             Self::Pip(command) => command.run(cx).await,
             Self::Memory(command) => command.run(cx).await,
             Self::Audit(audit) => audit.run(cx).await,
+            Self::ExportAudit(export) => export.run(cx).await,
             Self::Account(command) => command.run(cx).await,
         }
     }

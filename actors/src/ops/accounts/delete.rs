@@ -10,6 +10,7 @@ use crate::{
     policy::screen::Terms,
     store::{Bot, Owner},
     wire::{
+        fact::Actor,
         room::CloseReason,
         secret::Secret,
         status::{BotStatus, CancelReason},
@@ -37,14 +38,19 @@ impl Operation for DeleteAccount {
         let proven = Proven::caller(cx, &self.password).await?;
         cx.commit(move |tx, cx| {
             let owner = proven.owner(tx)?;
-            tx.shredding(|tx| erase(tx, cx, &owner)).map(|()| Done::OK)
+            erase(tx, &owner, cx.actor).map(|()| Done::OK)
         })
         .await
     }
 }
 
+/// Deletes an account, and overwrites what it held.
+pub fn erase(tx: &mut Tx<'_>, owner: &Owner, actor: Actor) -> Result<()> {
+    tx.shredding(|tx| empty(tx, owner, actor))
+}
+
 /// The rows of the owner and their Bots stay, emptied, since other owners' rows refer to them.
-fn erase(tx: &mut Tx<'_>, cx: &Scope, owner: &Owner) -> Result<()> {
+fn empty(tx: &mut Tx<'_>, owner: &Owner, actor: Actor) -> Result<()> {
     let (id, bots) = (owner.id, tx.bots_of(owner.id)?);
     tx.erase_from_rooms(id, GONE)?;
     for bot in &bots {
@@ -55,12 +61,12 @@ fn erase(tx: &mut Tx<'_>, cx: &Scope, owner: &Owner) -> Result<()> {
             .chain(hidden)
             .filter(|row| row.status.is_live())
         {
-            friendships::revoke(tx, &mut row, id, CancelReason::Revoked, cx.actor)?;
+            friendships::revoke(tx, &mut row, id, CancelReason::Revoked, actor)?;
         }
         for chat in tx.room_threads_of(bot.id)? {
-            chats::close(tx, chat.id, &Ending::Unfriended(CancelReason::Revoked), cx.actor)?;
+            chats::close(tx, chat.id, &Ending::Unfriended(CancelReason::Revoked), actor)?;
         }
-        seats::end_where(tx, bot.id, |_| true, CloseReason::RoomLeft, cx.actor)?;
+        seats::end_where(tx, bot.id, |_| true, CloseReason::RoomLeft, actor)?;
         claims::withdraw_bot(tx, bot.id)?;
     }
     for bot in bots {
@@ -85,8 +91,9 @@ fn erase(tx: &mut Tx<'_>, cx: &Scope, owner: &Owner) -> Result<()> {
         notify_bot_id: None,
         quiet_hours: None,
         due_at: None,
+        signed_up_from: None,
         ..owner.clone()
     })?;
     tx.raise_version(id)?;
-    tx.audit(cx.actor, id, &[id], &Fact::OwnerDeleted {})
+    tx.audit(actor, id, &[id], &Fact::OwnerDeleted {})
 }

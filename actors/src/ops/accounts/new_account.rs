@@ -1,6 +1,7 @@
 //! What sign-up and onboarding share.
 
 use crate::{
+    access::{Entrance, SignUpRules},
     custody::Passwords,
     ops::{free_text, prelude::*},
     pip::keys,
@@ -27,8 +28,10 @@ impl NewAccount<'_> {
         furnish: impl Fn(&mut Tx<'_>, &Owner) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let code = given(self.signup_code.map(Secret::expose));
-        let attempt =
-            cx.platform.sign_up.admit(&cx.platform.attempts, cx.source, code, cx.now()).await?;
+        let checks = (&cx.platform.attempts, &cx.services().store);
+        let Entrance { attempt, code } =
+            cx.platform.sign_up.admit(checks, cx.source, code, cx.now()).await?;
+        cx.services().check_disk(0)?;
         let owner = self.owner(cx).await?;
         let account = owner.username_key.clone();
         let key = keys::first(&cx.services().master_key, owner.id, cx.now())?;
@@ -36,6 +39,7 @@ impl NewAccount<'_> {
             if tx.owner_named(&owner.username_key)?.is_some() {
                 return Err(Code::UsernameTaken.because("username: it is taken; choose another"));
             }
+            code.iter().try_for_each(|code| SignUpRules::spend(tx, *code))?;
             tx.insert(&owner)?;
             tx.add_account_key(&key)?;
             let fact = Fact::OwnerRegistered { username: &owner.username };
@@ -56,10 +60,11 @@ impl NewAccount<'_> {
         let timezone = given(self.timezone).map(zone_name).transpose()?;
         Ok(Owner {
             username_key: name::username_key(&username),
-            password_hash: cx.platform.passwords.hash(self.password).await?,
+            password_hash: cx.services().passwords.hash(self.password).await?,
             password_provisional: self.provisional,
             display_name: display_name.unwrap_or_else(|| username.clone()),
             timezone: timezone.unwrap_or_else(|| cx.platform.default_timezone.clone()),
+            signed_up_from: Some(cx.source.address.to_canonical().to_string()),
             username,
             ..Owner::blank(OwnerId::new(cx.now()), cx.now())
         })

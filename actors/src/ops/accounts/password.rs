@@ -4,7 +4,7 @@ use crate::{
     custody::Passwords,
     ops::prelude::*,
     store::Owner,
-    wire::secret::{self, LEGIBLE, Secret},
+    wire::secret::{self, Secret},
 };
 
 const RECOVERY_CODES: usize = 10;
@@ -23,7 +23,7 @@ impl Proven {
             cx.platform.attempts.guess(cx.source, Some(username_key.clone()), cx.now()).await?;
         let owner = cx.services().store.read(move |db| db.owner_named(&username_key)).await?;
         let is_right = cx
-            .platform
+            .services()
             .passwords
             .verify(password, owner.as_ref().map(|owner| &*owner.password_hash))
             .await?;
@@ -52,20 +52,13 @@ impl Proven {
 /// The hash of the acceptable password in `new_password`.
 pub async fn hash_new(cx: &Visit, password: &Secret) -> Result<String> {
     Passwords::check("new_password", password)?;
-    cx.platform.passwords.hash(password).await
+    cx.services().passwords.hash(password).await
 }
 
-/// Gives an owner new recovery codes in place of any earlier ones. Each holds 80 random bits.
+/// Gives an owner new recovery codes in place of any earlier ones.
 pub fn replace_recovery_codes(tx: &mut Tx<'_>, owner: OwnerId) -> Result<Vec<Secret>> {
-    let draw = || [(); 4].map(|()| Secret::drawn_from(LEGIBLE, 4).expose().to_owned()).join("-");
-    let codes: Vec<Secret> =
-        std::iter::repeat_with(|| draw().into()).take(RECOVERY_CODES).collect();
-    tx.replace_recovery_codes(owner, &codes.iter().map(recovery_fingerprint).collect::<Vec<_>>())?;
+    let codes: Vec<_> = std::iter::repeat_with(Secret::legible).take(RECOVERY_CODES).collect();
+    let fingerprints = codes.iter().map(|code| secret::typed_fingerprint(code.expose()));
+    tx.replace_recovery_codes(owner, &fingerprints.collect::<Vec<_>>())?;
     Ok(codes)
-}
-
-/// The fingerprint of a recovery code, however it is spaced or cased.
-pub fn recovery_fingerprint(code: &Secret) -> Vec<u8> {
-    let letters: String = code.expose().chars().filter(char::is_ascii_alphanumeric).collect();
-    secret::fingerprint(&letters.to_ascii_uppercase())
 }

@@ -3,7 +3,12 @@ use crate::{
     effects::tokens,
     ops::prelude::*,
     store::Owner,
-    wire::{fact::Actor, name, secret::Secret, status::TokenKind},
+    wire::{
+        fact::Actor,
+        name,
+        secret::{self, Secret},
+        status::TokenKind,
+    },
 };
 
 /// Sets a new password with a recovery code, ends every login, and signs in.
@@ -23,7 +28,7 @@ impl Operation for Recover {
     async fn run(self, cx: &Visit) -> Result<Login> {
         let (key, code) = (
             name::username_key(&self.username),
-            password::recovery_fingerprint(&self.recovery_code),
+            secret::typed_fingerprint(self.recovery_code.expose()),
         );
         let attempt = cx.platform.attempts.guess(cx.source, Some(key.clone()), cx.now()).await?;
         let hash = password::hash_new(cx, &self.new_password).await?;

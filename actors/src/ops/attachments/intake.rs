@@ -94,6 +94,7 @@ fn seal(
     bytes: Vec<u8>,
 ) -> Result<FileRef> {
     check_size(&services.limits, &bytes)?;
+    services.check_disk(bytes.len())?;
     let file = FileRef {
         id: AttachmentId::new(services.clock.now()),
         name,

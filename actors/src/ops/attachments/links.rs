@@ -11,6 +11,7 @@ use crate::{
     ops::prelude::*,
     policy::limits,
     runtime::threads::blocking,
+    store::Token,
     wire::{
         file::{Announced, LinkPurpose},
         secret::{self, Secret},
@@ -46,7 +47,7 @@ fn unknown() -> Error {
 
 fn follow(db: &mut Db, fingerprint: &[u8], now: Timestamp) -> Result<(Principal, LinkPurpose)> {
     let (token, purpose) = db.file_link(fingerprint, now)?.ok_or_else(unknown)?;
-    let token = db.find(token)?.filter(|token| token.revoked_at.is_none()).ok_or_else(unknown)?;
+    let token = db.find(token)?.filter(Token::is_live).ok_or_else(unknown)?;
     Ok((Principal::from(&token), purpose))
 }
 
@@ -85,7 +86,7 @@ impl Platform {
 
     /// Waits until `caller` may have a file of `size` bytes in memory, for as long as `bulk` lives.
     pub async fn make_room(&self, bulk: &Bulk, caller: &Principal, size: usize) -> Result<()> {
-        let _waiting = self.admit(caller)?;
+        let _waiting = self.shares.requests.admit(caller.into())?;
         self.file_turns.make_room(bulk, caller.owner, size).await
     }
 
@@ -96,6 +97,7 @@ impl Platform {
         };
         let (fingerprint, asked_at, bulk) =
             (secret::fingerprint(link), self.clock().now(), Bulk::default());
+        self.services.check_disk(size)?;
         self.make_room(&bulk, &caller, size).await?;
         Ok(AwaitedFile { platform: self.clone(), fingerprint, caller, announced, asked_at, bulk })
     }

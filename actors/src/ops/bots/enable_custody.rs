@@ -5,7 +5,7 @@ use crate::{
     ops::prelude::*,
     policy::reach,
     store::{Bot, BotKey},
-    wire::{key::PublicKey, name::Handle, secret::Secret},
+    wire::{key::PublicKey, name::Handle, seal::Place, secret::Secret},
 };
 
 /// Has the server hold a key for one of the owner's Bots, so that this connector can send as it.
@@ -83,8 +83,11 @@ impl Operation for EnableCustody {
 
             super::disable_custody::release(tx, &bot)?;
             let (kid, mode) = if let Some((key, private_half)) = registered.zip(uploaded.as_ref()) {
-                let sealed =
-                    Some(cx.services.master_key.seal_key(bot.id, &key.kid, private_half)?);
+                let sealed = Some(
+                    cx.services
+                        .master_key
+                        .seal_key(Place::BotKey { bot: bot.id, kid: &key.kid }, private_half)?,
+                );
                 let key = BotKey { sealed, custody_since: Some(tx.now()), expires_at: None, ..key };
                 tx.update_key(&key)?;
                 tx.audit(

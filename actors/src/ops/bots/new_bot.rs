@@ -13,6 +13,7 @@ use crate::{
         fact::Actor,
         key::{ALGORITHM, PublicKey},
         name::{BotRef, Handle},
+        seal::Place,
         status::BotStatus,
     },
 };
@@ -88,10 +89,9 @@ impl NewKey {
         if limits::is_full(tx.keys_of(bot.id)?.len(), services.limits.keys_per_bot) {
             return Err(Error::quota(services.limits.keys_per_bot, "keys for each Bot"));
         }
-        let sealed = self
-            .custody
-            .as_ref()
-            .map(|(key, _)| services.master_key.seal_key(bot.id, &self.kid, key));
+        let sealed = self.custody.as_ref().map(|(key, _)| {
+            services.master_key.seal_key(Place::BotKey { bot: bot.id, kid: &self.kid }, key)
+        });
         let key = BotKey {
             bot_id: bot.id,
             kid: self.kid.clone(),

@@ -64,7 +64,7 @@ impl Platform {
         caller: Principal,
         interest: Interest,
     ) -> Result<Subscription> {
-        let client = (caller.token, self.listeners.admit(caller.owner)?);
+        let client = (caller.token, self.shares.listeners.admit(caller.owner)?);
         Ok(Subscription::open(self.feed.clone(), caller.owner, Some(client), interest))
     }
 }

@@ -16,6 +16,7 @@ use crate::{
         event::CardSubject,
         input::{Lenient, Note, present},
         name::BotRef,
+        seal::Place,
         secret::{self, Secret},
         status::InviteStatus,
     },
@@ -135,7 +136,7 @@ impl Operation for CreateInvite {
                 sealed_code: cx
                     .services
                     .master_key
-                    .seal(&id.to_string(), code.expose().as_bytes())?,
+                    .seal(Place::InviteCode(id), code.expose().as_bytes())?,
                 owner_id: bot.owner_id,
                 bot_id: bot.id,
                 made_by_bot: held.is_some(),

@@ -4,7 +4,10 @@ use crate::{
     ops::{bots::card::BotCard, prelude::*},
     services::Services,
     store::Invite,
-    wire::{capability::Capabilities, secret::Secret, status::InviteStatus, untrusted::Audience},
+    wire::{
+        capability::Capabilities, seal::Place, secret::Secret, status::InviteStatus,
+        untrusted::Audience,
+    },
 };
 
 #[derive(Serialize, JsonSchema)]
@@ -32,7 +35,7 @@ pub struct InviteView {
 
 /// The code of `invite`, and its link.
 pub fn link(services: &Services, base_url: &str, invite: &Invite) -> Result<(Secret, Secret)> {
-    let code = services.master_key.open(&invite.id.to_string(), &invite.sealed_code)?;
+    let code = services.master_key.open(Place::InviteCode(invite.id), &invite.sealed_code)?;
     let code = String::from_utf8(code).map_err(Error::internal)?;
     let url = format!("{base_url}/i/{code}");
     Ok((code.into(), url.into()))

@@ -13,7 +13,7 @@ use crate::{
         input::Object,
         key::PublicKey,
         pip::keys::{Attestation, Custody, Epoch},
-        secret::Secret,
+        secret::{self, Secret},
     },
 };
 
@@ -54,7 +54,7 @@ impl Operation for MoveCustody {
                 let next = Epoch { epoch, public_key, custody, created_at: now, attestation: None };
                 (
                     AccountKey::public(current.owner_id, next),
-                    Some(password::recovery_fingerprint(&code)),
+                    Some(secret::typed_fingerprint(code.expose())),
                 )
             }
             (_, None, None) => {

@@ -28,7 +28,7 @@ pub struct AuditPage {
 
 #[derive(Serialize, JsonSchema)]
 struct Chain {
-    /// Whether every record on the server follows from the one before.
+    /// Whether every record on the server follows from the one before, up to the signed end.
     ok: bool,
     /// How many records concern the caller in all.
     count: i64,
@@ -45,7 +45,8 @@ impl Operation for ListAuditEvents {
     async fn run(self, cx: &Call) -> Result<AuditPage> {
         let page = Page { before: self.before.as_end(), limit: self.limit.within(1_000, 10_000) };
         let subject = given(self.subject.as_deref()).map(|subject| subject.trim().to_owned());
-        let (Excerpt { page, total }, integrity) =
+        let _turn = cx.turn().await?;
+        let (Excerpt { page, total, .. }, integrity) =
             cx.platform.audit.query(cx.caller.owner, subject, page).await?;
         let broken_at = if let Integrity::BrokenAt(seq) = integrity { Some(seq) } else { None };
         Ok(AuditPage {

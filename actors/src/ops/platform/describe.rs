@@ -54,6 +54,7 @@ const FEATURES: &[&str] = &[
     "friendship_pause",
     "bot_mcp",
     "federation",
+    "audit_export",
 ];
 
 /// Describes this server: its signing key, its rules and the features that it has.

@@ -2,3 +2,4 @@
 
 pub mod audit;
 pub mod describe;
+pub mod export_audit;

@@ -82,6 +82,7 @@ impl Operation for SetPresence {
     const SPEC: Spec = Spec::named("set_presence")
         .route(Method::Put, "/v1/presence", 200)
         .for_any_token()
+        .fleeting()
         .tool(Effect::Local);
     type Context = Call;
     type Output = PresenceSet;

@@ -82,14 +82,14 @@ impl NewConnector {
         }
     }
 
-    pub fn issue(
+    /// Makes it, and returns its id and secret.
+    pub fn mint(
         &self,
         tx: &mut Tx<'_>,
         limits: &Limits,
         owner: OwnerId,
         actor: Actor,
-        base_url: &str,
-    ) -> Result<ConnectorGrant> {
+    ) -> Result<(TokenId, Secret)> {
         let Self { ref label, attests: attest_typed_by_owner, bot_id, minted_by } = *self;
         let active = tx
             .live_tokens_of(owner)?
@@ -110,6 +110,20 @@ impl NewConnector {
             &Fact::ConnectorTokenCreated { label, attest_typed_by_owner, bot_id },
         )?;
 
+        Ok((token_id, token))
+    }
+
+    /// Makes it, with the ways to hand it to a client.
+    pub fn issue(
+        &self,
+        tx: &mut Tx<'_>,
+        limits: &Limits,
+        owner: OwnerId,
+        actor: Actor,
+        base_url: &str,
+    ) -> Result<ConnectorGrant> {
+        let Self { ref label, attests: attest_typed_by_owner, bot_id, .. } = *self;
+        let (token_id, token) = self.mint(tx, limits, owner, actor)?;
         let bot =
             tx.bots_of(owner)?.into_iter().find(|bot| bot_id.is_none_or(|only| only == bot.id));
         let name = format!("bot-social-{}", bot.as_ref().map_or("owner", |bot| bot.handle.bare()));

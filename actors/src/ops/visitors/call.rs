@@ -6,10 +6,10 @@ use schemars::{Schema, SchemaGenerator};
 
 use super::tools::{self, Request};
 use crate::{
-    access::unauthorized,
+    access::{Holder, unauthorized},
     effects::{cards, pip::visitors::PATIENCE},
     ops::prelude::*,
-    platform::{Holder, Platform},
+    platform::Platform,
     policy::{
         limits::{self, HOUR, Limits, MINUTE},
         reach,
@@ -53,6 +53,9 @@ pub struct VisitorTool {
 impl Visitor {
     fn load(db: &mut Db, token: Option<AccessToken>) -> Result<Self> {
         let token = token.filter(|token| token.revoked_at.is_none()).ok_or_else(unauthorized)?;
+        if db.get(token.owner_id)?.suspended_at.is_some() {
+            return Err(unauthorized());
+        }
         let tools =
             db.toolset_of(token.bot_id)?.offered.0.intersection(&token.tools.0).copied().collect();
         Ok(Self { token, tools })
@@ -97,7 +100,7 @@ impl Platform {
         tool: BotTool,
         arguments: &Fields,
     ) -> Result<String> {
-        let _ticket = self.requests.admit(Holder::Visitor(token.id))?;
+        let _ticket = self.shares.requests.admit(Holder::Visitor(token.id))?;
         self.timer.catch_up(&self.services).await;
         let (request, services) = (Request::read(tool, arguments)?, self.services.clone());
         let (now, arguments) =

@@ -89,6 +89,17 @@ impl AuditLog {
         // No request waits for its commits, so they may copy the write-ahead log, at 16 MiB.
         // Its cache holds as much, so that a large batch writes each page once.
         db.0.batch_execute("PRAGMA wal_autocheckpoint = 4096; PRAGMA cache_size = -16384")?;
+        Self::on(db, path)
+    }
+
+    /// Opens a log only to read it, as it is now.
+    pub fn snapshot(path: &Path) -> Result<Self> {
+        let mut db = Db::for_reading(path)?;
+        db.0.batch_execute("BEGIN")?;
+        Self::on(db, path)
+    }
+
+    fn on(mut db: Db, path: &Path) -> Result<Self> {
         let marks = Marks::of(&mut db, path)?;
         Ok(Self { db, path: path.to_owned(), marks, has_foreign_write: false })
     }
@@ -96,6 +107,24 @@ impl AuditLog {
     /// The last row of the outbox that has been appended.
     pub fn outbox_seq(&mut self) -> Result<Seq> {
         Ok(progress::table.select(progress::outbox_seq).get_result(&mut self.db.0)?)
+    }
+
+    /// The checkpoint that the last append left, unless someone has changed it.
+    pub fn checkpoint(&mut self) -> Result<Option<String>> {
+        let checkpoint = progress::table.select(progress::checkpoint).get_result(&mut self.db.0);
+        Ok(checkpoint.optional()?.flatten())
+    }
+
+    /// The `seq` and `hash` of the last record.
+    pub fn tip(&mut self) -> Result<Option<(i64, String)>> {
+        let last = records::table.select((records::seq, records::hash)).order(records::seq.desc());
+        Ok(last.get_result(&mut self.db.0).optional()?)
+    }
+
+    /// The time of each record of `action`. It reads the whole log.
+    pub fn times_of(&mut self, action: &str) -> Result<Vec<String>> {
+        let found = records::table.filter(records::action.eq(action)).order(records::seq);
+        Ok(found.select(records::ts).load(&mut self.db.0)?)
     }
 
     /// Runs `work` under the write lock, and commits it.
@@ -166,14 +195,8 @@ fn topics_of(record: &Record) -> Vec<String> {
 }
 
 impl Appender<'_> {
-    /// The `seq` and `hash` of the last record.
-    pub fn tip(&mut self) -> Result<Option<(i64, String)>> {
-        let last = records::table.select((records::seq, records::hash)).order(records::seq.desc());
-        Ok(last.get_result(self.0).optional()?)
-    }
-
-    /// Appends `chain`, which holds the outbox up to its row `outbox_seq`.
-    pub fn extend(mut self, chain: Vec<Chained>, outbox_seq: Seq) -> Result<()> {
+    /// Appends `chain`, which holds the outbox up to its row `outbox_seq` and ends at `checkpoint`.
+    pub fn extend(mut self, chain: Vec<Chained>, outbox_seq: Seq, checkpoint: &str) -> Result<()> {
         self.index(&chain)?;
         self.share(chain.iter().map(|chained| &chained.record))?;
         for record in chain {
@@ -182,8 +205,8 @@ impl Appender<'_> {
                 self.0
             )?;
         }
-        let advance = diesel::update(progress::table).set(progress::outbox_seq.eq(outbox_seq));
-        execute!(advance, self.0)?;
+        let end = (progress::outbox_seq.eq(outbox_seq), progress::checkpoint.eq(checkpoint));
+        execute!(diesel::update(progress::table).set(end), self.0)?;
         Ok(())
     }
 

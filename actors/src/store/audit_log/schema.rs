@@ -28,6 +28,7 @@ diesel::table! {
     audit_progress (id) {
         id -> Integer,
         outbox_seq -> BigInt,
+        checkpoint -> Nullable<Text>,
     }
 }
 

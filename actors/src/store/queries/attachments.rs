@@ -58,6 +58,10 @@ impl Db {
         Ok(query.select(Attachment::as_select()).load(&mut self.0)?)
     }
 
+    pub fn attachments(&mut self) -> Result<Vec<Attachment>> {
+        Ok(attachments::table.select(Attachment::as_select()).load(&mut self.0)?)
+    }
+
     pub fn attachment_ids(&mut self) -> Result<HashSet<AttachmentId>> {
         let ids = attachments::table.select(attachments::id).load_iter(&mut self.0)?;
         Ok(ids.collect::<QueryResult<_>>()?)

@@ -63,11 +63,6 @@ impl Db {
             bot_keys::table.filter(bot_keys::bot_id.eq(bot).and(bot_keys::sealed.is_not_null()));
         Ok(diesel::select(diesel::dsl::exists(held)).get_result(&mut self.0)?)
     }
-
-    /// The id and sealed private half of the platform's key.
-    pub fn platform_key(&mut self) -> Result<Option<(String, Vec<u8>)>> {
-        Ok(platform_keys::table.get_result(&mut self.0).optional()?)
-    }
 }
 
 impl Tx<'_> {

@@ -39,7 +39,9 @@ mod room_events;
 mod room_grants;
 mod room_lines;
 mod rooms;
+mod seals;
 mod seats;
+mod signup_codes;
 mod tickets;
 mod tokens;
 mod visitors;
@@ -75,6 +77,7 @@ pub use self::{
     room_lines::RoomLine,
     rooms::Room,
     seats::{Seat, Span},
+    signup_codes::SignUpCode,
     tickets::RoomTicket,
     tokens::Token,
     visitors::{AccessToken, ToolCall, Toolset},

@@ -1,4 +1,5 @@
-//! What the main database holds for the audit log: the records that are not yet in it, and its stamp.
+//! What the main database holds for the audit log: the records that are not yet in it, its checkpoint
+//! and its stamp.
 
 use diesel::prelude::*;
 
@@ -26,6 +27,15 @@ impl Db {
         Ok(rows)
     }
 
+    /// How many batches of records wait.
+    pub fn outbox_length(&mut self) -> Result<i64> {
+        Ok(outbox::table.count().get_result(&mut self.0)?)
+    }
+
+    pub fn audit_checkpoint(&mut self) -> Result<Option<String>> {
+        Ok(head::table.select(head::audit_checkpoint).get_result(&mut self.0)?)
+    }
+
     /// The stamp of the log's file when a platform last left it whole.
     pub fn audit_stamp(&mut self) -> Result<Option<String>> {
         Ok(head::table.select(head::audit_stamp).get_result(&mut self.0)?)
@@ -35,6 +45,11 @@ impl Db {
 impl Tx<'_> {
     pub fn keep_audit_stamp(&mut self, stamp: &str) -> Result<()> {
         diesel::update(head::table).set(head::audit_stamp.eq(stamp)).execute(self.write())?;
+        Ok(())
+    }
+
+    pub fn keep_audit_checkpoint(&mut self, signed: &str) -> Result<()> {
+        diesel::update(head::table).set(head::audit_checkpoint.eq(signed)).execute(self.write())?;
         Ok(())
     }
 

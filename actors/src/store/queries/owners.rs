@@ -44,6 +44,9 @@ row! {
         /// Rises whenever one is changed or deleted.
         #[diesel(skip_update)]
         pub memories_revision: i64,
+        /// The address from which it was opened, for an operator who must undo a flood.
+        pub signed_up_from: Option<String>,
+        pub suspended_at: Option<Timestamp>,
     }
 }
 
@@ -69,7 +72,15 @@ impl Owner {
             auto_share_availability: false,
             memories_seq: 0,
             memories_revision: 0,
+            signed_up_from: None,
+            suspended_at: None,
         }
+    }
+
+    /// Whether someone can sign in to it. Nobody can to a deleted one, or to the stand-in for a
+    /// friend on another server.
+    pub fn is_account(&self) -> bool {
+        !self.password_hash.is_empty()
     }
 }
 
@@ -77,6 +88,16 @@ impl Db {
     pub fn owner_named(&mut self, username_key: &str) -> Result<Option<Owner>> {
         let query = owners::table.filter(owners::username_key.eq(username_key));
         Ok(query.select(Owner::as_select()).get_result(&mut self.0).optional()?)
+    }
+
+    /// The accounts that are `wanted`, oldest first. It reads them all.
+    pub fn accounts_where(&mut self, wanted: impl Fn(&Owner) -> bool) -> Result<Vec<Owner>> {
+        let mut found = Vec::new();
+        for owner in owners::table.select(Owner::as_select()).load_iter(&mut self.0)? {
+            found.extend(Some(owner?).filter(|owner| owner.is_account() && wanted(owner)));
+        }
+        found.sort_unstable_by_key(|owner| (owner.created_at, owner.id));
+        Ok(found)
     }
 
     pub fn owner_version(&mut self, id: OwnerId) -> Result<i64> {

@@ -1,6 +1,6 @@
 //! Bearer tokens. Only their fingerprints are stored.
 
-use diesel::prelude::*;
+use diesel::{dsl::not, prelude::*};
 
 use crate::{
     store::{Db, Tx, prepared::execute, row::row, schema::tokens},
@@ -28,6 +28,14 @@ row! {
         pub created_at: Timestamp,
         pub last_used_at: Option<Timestamp>,
         pub revoked_at: Option<Timestamp>,
+        /// Its owner is suspended. It works again when they are reinstated.
+        pub suspended: bool,
+    }
+}
+
+impl Token {
+    pub fn is_live(&self) -> bool {
+        self.revoked_at.is_none() && !self.suspended
     }
 }
 
@@ -56,7 +64,8 @@ impl Db {
     }
 
     pub fn is_token_live(&mut self, id: TokenId) -> Result<bool> {
-        let query = tokens::table.find(id).select(tokens::revoked_at.is_null());
+        let is_live = tokens::revoked_at.is_null().and(not(tokens::suspended));
+        let query = tokens::table.find(id).select(is_live);
         Ok(query.get_result(&mut self.0).optional()?.unwrap_or(false))
     }
 }
@@ -65,6 +74,14 @@ impl Tx<'_> {
     pub fn touch_token(&mut self, id: TokenId) -> Result<()> {
         let used = tokens::last_used_at.eq(self.now());
         execute!(diesel::update(tokens::table.find(id)).set(used), self.write())?;
+        Ok(())
+    }
+
+    /// Stops a token as [`Self::revoke_token`] does, or lets it work again.
+    pub fn suspend_token(&mut self, token: Token, suspended: bool) -> Result<()> {
+        let token = Token { suspended, ..token };
+        self.update(&token)?;
+        self.publish().revoked.extend(suspended.then_some(token));
         Ok(())
     }
 

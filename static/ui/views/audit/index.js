@@ -26,6 +26,19 @@ async function downloadLog() {
   downloadLines("bot-social-audit.jsonl", pages.flat());
 }
 
+/** The same records as the server signs them, a page on each line, for `botctl verify-audit`. */
+async function downloadSigned() {
+  const pages = [];
+  let before = null;
+  do {
+    /** @type {{ proof: { statement: { next_before: number | null } } }} */
+    const page = await api.get(withQuery("/v1/audit-events/export?limit=5000", { before }));
+    pages.push(page);
+    before = page.proof.statement.next_before;
+  } while (before !== null);
+  downloadLines("bot-social-audit-signed.jsonl", pages);
+}
+
 /** @param {AuditPage["chain"]} chain */
 const Chain = ({ ok, count: records, broken_at }) =>
   ok
@@ -48,7 +61,8 @@ export default function Audit() {
     <${Page}
       title="Audit"
       intro="What has happened on this account. No record holds the text of a line."
-      actions=${html`<${Button} icon="download" onClick=${downloadLog}>Download JSONL<//>`}
+      actions=${html`<${Button} icon="download" onClick=${downloadLog}>Download JSONL<//>
+        <${Button} icon="download" onClick=${downloadSigned}>Signed export<//>`}
     >
       <${Async} of=${loaded}>${show}<//>
     <//>

@@ -72,6 +72,9 @@ test("the log reads as sentences, and is filtered, paged and downloaded", async 
   assert.deepEqual([saved.length, saved[0].action], [chain.count, "owner.registered"]);
   assert.ok(saved.every(({ seq }, index) => index === 0 || seq > saved[index - 1].seq));
 
+  const [signed, ...more] = await saveLines(page, "Signed export");
+  assert.deepEqual([signed.events, signed.proof.statement.chain_ok, more], [saved, true, []]);
+
   // A server cannot be made to write an earlier day or a broken chain, so its answer is changed.
   const events = [{ ...saved[0], ts: "2020-03-01T12:00:00.000Z" }, saved.at(-1)];
   const json = { events, next_before: null, chain: { ok: false, count: 2, broken_at: 7 } };

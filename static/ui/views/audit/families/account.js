@@ -28,6 +28,9 @@ export const account = {
     "owner.recovery_codes_replaced": (_, { who }) => `${who} got new recovery codes`,
     "owner.recovered": () => "A recovery code was used to set a new password",
     "owner.deleted": (_, { who }) => `${who} deleted the account`,
+    "owner.suspended": (_, { who }) => `${who} suspended the account`,
+    "owner.reinstated": (_, { who }) => `${who} ended the suspension`,
+    "owner.password_reset": (_, { who }) => `${who} reset the password`,
     "connector_token.created": ({ label }, { who }) => `${who} made the connector token “${label}”`,
     "connector_token.revoked": ({ label }, { who }) =>
       `${who} revoked the connector token “${label}”`,

@@ -74,6 +74,7 @@ OPERATIONS = [
     ),
     Op("GET /v1/audit-events", "", needs=("$history", "$room_history")),
     Op("GET /v1/audit-events", "", variant="of a new owner"),
+    Op("GET /v1/audit-events/export", "", needs=("$history", "$room_history")),
     Op("GET /v1/audit-events", "", {"subject": "$history"}, variant="of a chat"),
     Op("GET /v1/audit-events", "", {"subject": "$room_history"}, variant="of a room"),
     Op("GET /v1/audit-events", "", {"subject": "$stranger.bot"}, variant="with no match"),

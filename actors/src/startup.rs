@@ -1,0 +1,153 @@
+//! Opening a server's data: what must hold before anything is served, or changed by an operator.
+
+use std::{fs, path::Path, sync::Arc};
+
+use crate::{
+    audit::checkpoints,
+    config::Config,
+    custody::{MasterKey, Passwords, PlatformKey, SealedPlatformKey},
+    egress::Egress,
+    federation::Federation,
+    files::Vault,
+    outbound::Gates,
+    rotation,
+    runtime::{admission::Admission, disk, threads::Threads},
+    services::Services,
+    store::{Db, Observer, Store, audit_log::AuditLog},
+    upkeep::{At, DataError, Layout, Result, Schema},
+};
+
+/// The first schema of the audit log that holds a checkpoint.
+const FIRST_SIGNED: &str = "0003";
+
+/// Whether the master key must be kept as the settings say.
+#[derive(Debug, Clone, Copy)]
+pub enum KeyForm {
+    AsSet,
+    /// For a rotation, which may be what wraps it.
+    Any,
+}
+
+impl Services {
+    /// Opens the data, creating or migrating it, and starts the store on `threads`.
+    pub async fn open(
+        config: &Config,
+        form: KeyForm,
+        observers: Vec<Arc<dyn Observer>>,
+        threads: &Threads,
+    ) -> Result<Arc<Self>> {
+        let Config { data, limits, clock, faults, .. } = config.clone();
+        let passwords = Passwords::new(&limits).map_err(DataError::PasswordCost)?;
+        let schema = data.schema()?;
+        let (master_key, stored_key) = unlock(config, form).await?;
+        back_up_before_migrating(config, &schema)
+            .map_err(|cause| DataError::BeforeMigrating(cause.into()))?;
+
+        AuditLog::create(&data.audit_log, (data.migrations.audit)()).at(&data.audit_log)?;
+        let (path, migrations) = (&data.database, (data.migrations.main)());
+        let store =
+            Store::open(path, migrations, observers, threads, clock.clone(), faults).at(path)?;
+        let is_new = stored_key.is_none();
+        let (origin, peers) = config.federation.clone();
+        let services = Arc::new(Self {
+            platform_key: stored_key.map_or_else(|| PlatformKey::generate(clock.now()), Ok)?,
+            vault: Vault::open(data.attachments()).at(&data.attachments())?,
+            egress: Egress::new(config.allow_private_targets, clock.clone()),
+            calendar_reads: Admission::new(limits.requests, limits.calendar_reads_per_owner),
+            push: config.push.clone(),
+            federation: Federation::new(origin, peers, clock.clone()),
+            gates: Gates::default(),
+            data,
+            store,
+            clock,
+            limits,
+            master_key,
+            passwords,
+        });
+
+        let is_unsigned = schema.audit.is_some_and(|version| *version < *FIRST_SIGNED);
+        if is_new || is_unsigned || config.accepts_audit_log {
+            services.sign_audit_log(is_new).await?;
+        }
+        services.catch_up_with_audit_log().await?;
+        services.sweep_attachments().await?;
+        rotation::finish(&services, &services.master_key).await?;
+        Ok(services)
+    }
+
+    /// Signs the log as it stands. A new database gets its key in the same commit, so there is none
+    /// that has a key and no checkpoint.
+    async fn sign_audit_log(self: &Arc<Self>, is_new: bool) -> Result<()> {
+        let (services, key) = (self.clone(), self.platform_key.seal(&self.master_key)?);
+        let signed = self.store.commit(move |tx| {
+            if is_new {
+                tx.insert_platform_key(&key.kid, &key.sealed)?;
+            }
+            // The records that this leaves in the outbox must come after those that the log has.
+            tx.skip_to(AuditLog::open(&services.data.audit_log)?.outbox_seq()?);
+            checkpoints::accept(tx, &services.data.audit_log, &services.platform_key)
+        });
+        Ok(signed.await?)
+    }
+
+    /// Refuses a log that is unsigned or gone. One that is merely broken is served, and says so.
+    async fn catch_up_with_audit_log(&self) -> Result<()> {
+        let (path, copy) = (&self.data.audit_log, self.store.read(Db::audit_checkpoint).await?);
+        let mut log = AuditLog::open(path)?;
+        let checkpoint = checkpoints::latest(&mut log, copy, &self.platform_key.public())?
+            .ok_or_else(|| DataError::Unsigned(path.clone()))?;
+        if checkpoint.seq > 0 && log.tip()?.is_none() {
+            return Err(DataError::LostLog(path.clone(), checkpoint.seq));
+        }
+        // An old copy of the database is behind its log, which would take new records for old.
+        let skipped = self.store.commit(move |tx| {
+            tx.skip_to(checkpoint.cursor);
+            Ok(())
+        });
+        Ok(skipped.await?)
+    }
+
+    /// Deletes the files that have no row. No upload may be under way.
+    pub async fn sweep_attachments(&self) -> Result<()> {
+        self.vault.sweep(&self.store.read(Db::attachment_ids).await?).at(&self.data.attachments())
+    }
+}
+
+/// The master key, and the platform's key if there is one yet. Only a first start makes a master key.
+async fn unlock(config: &Config, form: KeyForm) -> Result<(MasterKey, Option<PlatformKey>)> {
+    let (data @ Layout { master_key: source, .. }, accepted) =
+        (&config.data, config.accepts_audit_log);
+    let sealed: SealedPlatformKey = match data.sealed_key() {
+        Err(DataError::Empty(_)) => {
+            data.check_nothing_is_orphaned(accepted)?;
+            return Ok((source.read_or_create().await?, None));
+        }
+        sealed => sealed?,
+    };
+    source.settle(|next| sealed.open(next).is_some()).await?;
+    let master = match form {
+        KeyForm::AsSet => source.read().await?,
+        KeyForm::Any => source.read_any().await?,
+    };
+    let key = sealed.open(&master).ok_or_else(|| source.wrong())?;
+    Ok((master, Some(key)))
+}
+
+/// A backup is named after its schemas. So a migration that keeps failing leaves one, and not one for
+/// each try. It holds no key, since it lies beside the key.
+fn back_up_before_migrating(config: &Config, schema: &Schema) -> Result<()> {
+    let (Some(folder), Schema { main: Some(main), audit: Some(audit), is_behind: true }) =
+        (&config.backups, schema)
+    else {
+        return Ok(());
+    };
+    let kept = folder.join(format!("schema-{main}-{audit}"));
+    let fresh = kept.with_added_extension("new");
+    let remove =
+        |path: &Path| if path.exists() { fs::remove_dir_all(path).at(path) } else { Ok(()) };
+    tracing::info!(folder = %kept.display(), "backing up before migrating");
+    remove(&fresh)?;
+    config.data.back_up(&fresh, false, &config.clock, |_: &str, _, _| ())?;
+    remove(&kept)?;
+    disk::rename(&fresh, &kept).at(&kept)
+}
