@@ -2,10 +2,11 @@
 
 import os
 import re
+import socket
 import subprocess
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,12 @@ def running(command: list[str], **options: Any) -> Iterator[subprocess.Popen[str
             process.kill()
 
 
+def free_port() -> int:
+    """For a program that cannot pick its own."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
 class Server(ExitStack):
     def __init__(self, folder: Path, **settings: str) -> None:
         super().__init__()
@@ -38,10 +45,16 @@ class Server(ExitStack):
         return self
 
     def start(self) -> None:
+        self.url = announced_url(self.enter_context(self.command("serve")).stdout)
+
+    def command(
+        self, *arguments: str, **options: Any
+    ) -> AbstractContextManager[subprocess.Popen[str]]:
         # The bare environment and folder keep a developer's own settings and database out of reach.
-        command = [os.environ["BOTSOCIAL_BIN"], "serve"]
-        process = running(command, cwd=self.folder, env=self.settings, stdout=subprocess.PIPE)
-        self.url = announced_url(self.enter_context(process).stdout)
+        command = [os.environ["BOTSOCIAL_BIN"], *arguments]
+        return running(
+            command, cwd=self.folder, env=self.settings, stdout=subprocess.PIPE, **options
+        )
 
     def crash_and_restart(self) -> None:
         """Kills it with SIGKILL, and starts it on the same port and data."""
@@ -56,6 +69,6 @@ class Server(ExitStack):
 
 def announced_url(output: Iterable[str]) -> str:
     for line in output:
-        if found := re.search(r"listening on (http://\S+)", line):
+        if found := re.search(r"listening on (https?://\S+)", line):
             return found[1]
     pytest.fail("the server ended before it listened")
