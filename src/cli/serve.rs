@@ -8,14 +8,15 @@ use tokio::signal::unix::{Signal, SignalKind, signal};
 
 use crate::{Server, Settings, net::Tls};
 
-/// Serves until it is interrupted or terminated, then finishes what it has begun.
+/// Serves until it is interrupted or terminated, then finishes what it has begun. A hangup never
+/// ends it, so a reload is safe with or without a certificate.
 pub async fn run(settings: Settings) -> Result<()> {
-    let interrupted = super::interruption()?;
+    let (interrupted, hangups) = (super::interruption()?, signal(SignalKind::hangup())?);
     // A file that may grow no further must fail its write, and not end the process.
     let _too_large = signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?;
     let server = Server::start(settings, Clock::system(), Faults::default()).await?;
     if let Some(tls) = server.tls() {
-        tokio::spawn(keep_reloading(tls, signal(SignalKind::hangup())?));
+        tokio::spawn(keep_reloading(tls, hangups));
     }
     println!("Bot Social is listening on {}", server.url());
     interrupted.await;

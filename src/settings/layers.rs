@@ -2,10 +2,15 @@
 
 use std::{collections::HashMap, env, fs, path::PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use config::{Config, File, FileFormat};
 
-use super::{Settings, manual::Setting};
+use super::{
+    Settings,
+    manual::{PREFIX, Setting},
+};
+
+const ENV_FILE: &str = "BOTSOCIAL_ENV_FILE";
 
 /// A built-in set of settings.
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -38,13 +43,19 @@ impl Layers {
     pub fn gather(profile: Option<Profile>, file: Option<PathBuf>) -> Result<Self> {
         let mut variables = HashMap::new();
         let usual = Some(PathBuf::from("botsocial.env")).filter(|usual| usual.exists());
-        if let Some(path) = env::var_os("BOTSOCIAL_ENV_FILE").map(PathBuf::from).or(usual) {
+        if let Some(path) = env::var_os(ENV_FILE).map(PathBuf::from).or(usual) {
             let unreadable = || format!("cannot read {}", path.display());
             let text = fs::read_to_string(&path).with_context(unreadable)?;
             let pairs = dotenvy::from_read_iter(text.trim_start_matches('\u{feff}').as_bytes());
             variables = pairs.collect::<Result<_, _>>().with_context(unreadable)?;
+            variables
+                .keys()
+                .try_for_each(|name| check_name(name))
+                .with_context(|| format!("bad setting in {}", path.display()))?;
         }
         for name in Setting::all().map(|setting| setting.variable()) {
+            let mistaken = format!("{PREFIX}{name}");
+            ensure!(env::var_os(&mistaken).is_none(), "bad setting: write {mistaken} as {name}");
             match env::var(&name) {
                 Ok(value) if !value.is_empty() => drop(variables.insert(name, value)),
                 Ok(_) | Err(env::VarError::NotPresent) => {}
@@ -77,4 +88,17 @@ impl Layers {
         }
         builder.build().and_then(Config::try_deserialize).context("bad setting")
     }
+}
+
+/// Refuses a name in an env file that is meant as a setting and is none, since `SIGNUP=closed` must not
+/// leave sign-up open. Other programs' variables may be there too.
+fn check_name(name: &str) -> Result<()> {
+    let upper = name.to_ascii_uppercase();
+    let bare = |name: &str| name.strip_prefix(PREFIX).unwrap_or(name).to_owned();
+    let mut known = Setting::all().map(|setting| setting.variable()).chain([ENV_FILE.to_owned()]);
+    match known.find(|known| bare(known) == bare(&upper)) {
+        Some(known) => ensure!(known == name, "write {name} as {known}"),
+        None => ensure!(!upper.starts_with(PREFIX), "there is no {name}; see `botsocial config`"),
+    }
+    Ok(())
 }

@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::Settings;
 
-/// The settings whose variables carry no `BOTSOCIAL_` prefix.
+pub(super) const PREFIX: &str = "BOTSOCIAL_";
+
+/// The settings whose variables do not begin with that.
 const UNPREFIXED: &[&str] = &[
     "host",
     "port",
@@ -54,7 +56,7 @@ impl Setting {
 
     /// Its environment variable.
     pub fn variable(&self) -> String {
-        let prefix = if UNPREFIXED.contains(&&*self.name) { "" } else { "BOTSOCIAL_" };
+        let prefix = if UNPREFIXED.contains(&&*self.name) { "" } else { PREFIX };
         format!("{prefix}{}", self.name.to_ascii_uppercase())
     }
 }

@@ -2,15 +2,10 @@
 
 use std::{fs, os::unix::fs::FileExt};
 
-use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
-
 use crate::kit::*;
 
-fn open_log(world: &World) -> SqliteConnection {
-    let mut log =
-        SqliteConnection::establish(world.data_dir().join("audit.db").to_str().unwrap()).unwrap();
-    log.batch_execute("PRAGMA busy_timeout = 5000").unwrap();
-    log
+fn open_log(world: &World) -> impl SimpleConnection {
+    open_database(world.data_dir(), "audit.db")
 }
 
 #[test]
@@ -42,31 +37,6 @@ fn an_owner_reads_their_own_records_by_subject_and_by_page() {
         }
         assert_eq!(paged, whole["events"].list());
     });
-}
-
-#[test]
-fn the_log_refuses_changes_and_shows_those_that_are_forced_on_it() {
-    let forced = [
-        "UPDATE audit_events SET actor = 'platform' WHERE seq = 3",
-        "UPDATE audit_events SET data = 'not json' WHERE seq = 3",
-        "DELETE FROM audit_events WHERE seq = 3",
-    ];
-    for change in forced {
-        World::run(async |world| {
-            let alice = world.person("alice").await;
-            alice.audited("owner.login").await.has(json!([{ "subject": alice.owner_id }]));
-            let mut log = open_log(world);
-            assert!(log.batch_execute(change).unwrap_err().to_string().contains("append-only"));
-
-            log.batch_execute(
-                "DROP TRIGGER audit_events_no_update; DROP TRIGGER audit_events_no_delete",
-            )
-            .unwrap();
-            log.batch_execute(change).unwrap();
-            let chain = alice.login.get("/v1/audit-events").await.ok()["chain"].take();
-            chain.has(json!({ "ok": false, "broken_at": 3 }));
-        });
-    }
 }
 
 #[test]

@@ -7,9 +7,9 @@ mod audit;
 mod bad_input;
 mod botctl;
 mod calendar;
-mod commands;
+
 mod console;
-mod crashes;
+
 mod envelopes;
 mod files;
 mod first_message;
@@ -20,6 +20,8 @@ mod live_delivery;
 mod load;
 mod mcp_transport;
 mod messages;
+mod model;
+mod operation;
 mod pip;
 mod published_schemas;
 mod push;
@@ -27,4 +29,3 @@ mod rooms;
 mod sdk;
 mod settings;
 mod supervision;
-mod upgrades;

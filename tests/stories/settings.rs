@@ -40,6 +40,12 @@ fn a_bad_setting_stops_the_start_and_is_named() {
         ("", ("BOTSOCIAL_AUTH_RATE_LIMIT_PER_IP", "0"), "auth_rate_limit_per_ip"),
         ("", ("BOTSOCIAL_PASSWORD_MEMORY_KIB", "1"), "password_memory_kib"),
         ("", ("BOTSOCIAL_KMS_KEY", "too short"), "master key"),
+        ("", ("BOTSOCIAL_METRICS_TOKEN", "short"), "metrics_token"),
+        ("", ("BOTSOCIAL_TLS_CERT_FILE", "cert.pem"), "tls_key_file"),
+        ("", ("BOTSOCIAL_VAULT_URL", "http://vault.example.com"), "vault_url"),
+        ("", ("BOTSOCIAL_VAULT_URL", "http://127.0.0.1:0"), "vault_token"),
+        ("", ("BOTSOCIAL_AUDIT_DB", "./data/botsocial.db"), "audit_db"),
+        ("", ("BOTSOCIAL_TRUST_PROXY", "false"), "write BOTSOCIAL_TRUST_PROXY as TRUST_PROXY"),
         ("", ("BOTSOCIAL_ENV_FILE", "missing.env"), "missing.env"),
         ("prot = 1", ("LOG", "1"), "prot"),
         ("[limits]\nactors = -1", ("LOG", "1"), "actors"),
@@ -67,4 +73,18 @@ fn the_printed_settings_and_the_example_are_config_files() {
         |file| json!(botsocial::Layers { file: Some(file), ..Default::default() }.merge().unwrap());
     assert_eq!(read(file), json!(botsocial::Settings::default()));
     assert_eq!(read("config/example.toml".into())["public_base_url"], "https://bots.example.com");
+}
+
+#[tokio::test]
+async fn a_misspelt_name_in_the_env_file_stops_the_start() {
+    for (line, named) in [
+        ("SIGNUP=closed", "write SIGNUP as BOTSOCIAL_SIGNUP"),
+        ("botsocial_signup=closed", "as BOTSOCIAL_SIGNUP"),
+        ("BOTSOCIAL_TRUST_PROXY=false", "as TRUST_PROXY"),
+        ("BOTSOCIAL_SIGN_UP=closed", "there is no BOTSOCIAL_SIGN_UP"),
+    ] {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("botsocial.env"), format!("TZ=UTC\n{line}")).unwrap();
+        Ended::after(&mut botsocial(folder.path()), "serve").await.fails(named);
+    }
 }

@@ -26,7 +26,7 @@ pub struct Transit {
     pub token: Secret,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Answer {
     data: Option<Text>,
     #[serde(default)]
@@ -80,6 +80,8 @@ impl Transit {
             .build()?;
         let request = client.post(url).header("X-Vault-Token", self.token.expose()).json(body);
         let response = request.send().await?;
-        Ok((response.status(), response.json().await?))
+        let (status, body) = (response.status(), response.bytes().await?);
+        // Something other than Vault may have answered, and then its status says the most.
+        Ok((status, serde_json::from_slice(&body).unwrap_or_default()))
     }
 }

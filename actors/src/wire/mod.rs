@@ -21,6 +21,8 @@ pub mod line;
 pub mod look;
 pub mod name;
 pub mod pip;
+#[cfg(test)]
+mod properties;
 pub mod push;
 pub mod room;
 pub mod room_fact;

@@ -2,7 +2,7 @@
 
 use std::{fs, os::unix::fs::PermissionsExt};
 
-use super::shell::{Ended, Shell, word};
+use super::shell::{Shell, word};
 use crate::kit::*;
 
 #[test]

@@ -1,6 +1,6 @@
 //! Whatever a peer writes is plain text, between markers.
 
-use super::shell::{Ended, Shell, word};
+use super::shell::{Shell, word};
 use crate::kit::*;
 
 /// Clears the screen, retitles the window, returns the cursor, reverses text and hides a letter.

@@ -5,7 +5,8 @@ use std::{
     process::{Command, Stdio},
 };
 
-use super::shell::{Ended, Shell};
+use super::shell::Shell;
+use crate::kit::Ended;
 
 async fn download(shell: &Shell, host: Option<&str>) -> String {
     let request = shell.anyone.request("GET", "/botctl");

@@ -4,7 +4,7 @@ use std::fs;
 
 use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
 
-use super::shell::{Ended, Shell, word};
+use super::shell::{Shell, word};
 use crate::kit::*;
 
 #[tokio::test]
@@ -128,4 +128,19 @@ fn a_login_that_is_spoilt_or_cannot_be_ended_is_still_removed() {
     shell.server.child.wait().unwrap();
     shell.run("logout bob").fails(&shell.server.url);
     assert!(!hers.exists() && !his.exists());
+}
+
+#[test]
+fn an_audit_export_verifies_with_no_server_and_no_home() {
+    let shell = Shell::start();
+    shell.ok("register alice");
+    let saved = shell.json("export-audit audit.jsonl");
+    assert!(saved["records"].as_u64() > Some(1));
+    shell.run("export-audit audit.jsonl").fails("already exists");
+
+    std::fs::remove_dir_all(shell.home()).unwrap();
+    assert_eq!(
+        shell.json(&format!("verify-audit audit.jsonl --key {}", saved["key"].str())),
+        saved
+    );
 }

@@ -4,7 +4,7 @@ use std::{
     fs,
     io::Write,
     path::PathBuf,
-    process::{Child, Command, Stdio},
+    process::{Command, Stdio},
 };
 
 use tempfile::TempDir;
@@ -15,35 +15,6 @@ pub struct Shell {
     pub server: Process,
     pub anyone: Caller,
     pub folder: TempDir,
-}
-
-/// How a run ended.
-#[derive(Debug)]
-pub struct Ended {
-    pub code: Option<i32>,
-    pub out: String,
-    pub err: String,
-}
-
-impl Ended {
-    pub fn of(child: Child) -> Self {
-        let ended = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: ended.status.code(), out: text(ended.stdout), err: text(ended.stderr) }
-    }
-
-    #[track_caller]
-    pub fn ok(self) -> String {
-        assert_eq!((self.code, &*self.err), (Some(0), ""), "{self:#?}");
-        self.out
-    }
-
-    /// Asserts that it failed, and named `cause` on stderr. Returns its stdout.
-    #[track_caller]
-    pub fn fails(self, cause: &str) -> String {
-        assert!(self.code == Some(1) && self.err.contains(cause), "expected {cause}: {self:#?}");
-        self.out
-    }
 }
 
 /// The first word of `text` that begins with `prefix`, without the punctuation around it.

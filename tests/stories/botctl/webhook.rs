@@ -1,6 +1,6 @@
 //! `botctl webhook`.
 
-use super::shell::{Ended, Shell};
+use super::shell::Shell;
 use crate::kit::*;
 
 #[tokio::test]

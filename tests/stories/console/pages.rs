@@ -14,6 +14,7 @@ async fn fetch(world: &World, path: &str) -> (HeaderMap, String) {
     assert_eq!(response.status(), 200, "{path}");
     let mut headers = response.headers().clone();
     headers.remove("date");
+    headers.remove("x-request-id");
     (headers, response.text().await.unwrap())
 }
 

@@ -1,8 +1,8 @@
 //! What no caller may do, and what no other owner may see.
 
 mod canary;
-mod errands;
-mod outside;
+pub mod errands;
+pub mod outside;
 mod permissions;
 mod races;
 
@@ -33,7 +33,7 @@ async fn bot_token(owner: &Person) -> Caller {
 }
 
 /// Every record of an owner's export.
-async fn export(owner: &Person) -> Vec<Value> {
+pub async fn export(owner: &Person) -> Vec<Value> {
     let (mut records, mut path) = (Vec::new(), "/v1/me/export".to_owned());
     loop {
         let page = owner.login.get(&path).await.ok();

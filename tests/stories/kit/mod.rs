@@ -9,11 +9,14 @@ mod receiver;
 mod room;
 mod signer;
 mod stream;
+mod tail;
 mod visitor;
 mod world;
 
 use std::{fs, path::Path, time::Duration};
 
+pub use diesel::connection::SimpleConnection;
+use diesel::{Connection, SqliteConnection};
 pub use serde_json::{Value, json};
 use walkdir::WalkDir;
 
@@ -21,11 +24,12 @@ pub use self::{
     answer::{Answer, Json, unfence},
     caller::Caller,
     people::Person,
-    process::{Process, botsocial},
+    process::{Ended, Process, botsocial},
     receiver::{Attempt, Receiver},
     room::Room,
     signer::Signer,
     stream::Stream,
+    tail::Tail,
     visitor::Visitor,
     world::World,
 };
@@ -41,6 +45,9 @@ pub const NOWHERE: &str = "http://127.0.0.1:0";
 /// Everyone's password.
 pub const PASSWORD: &str = "correct horse battery";
 
+/// One that no assistant has seen.
+pub const OWN_PASSWORD: &str = "chosen in the console";
+
 /// Whether `holds` comes true while the server's background work goes on. It must make a request.
 pub async fn eventually(holds: impl AsyncFn() -> bool) -> bool {
     for _ in 0..10_000 {
@@ -49,6 +56,18 @@ pub async fn eventually(holds: impl AsyncFn() -> bool) -> bool {
         }
     }
     false
+}
+
+/// The number in the variable `name`, with which a story is made longer on demand.
+pub fn wished(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|number| number.trim().parse().expect(name))
+}
+
+/// Opens the database `name` in `folder`, as another program would.
+pub fn open_database(folder: &Path, name: &str) -> SqliteConnection {
+    let mut db = SqliteConnection::establish(folder.join(name).to_str().unwrap()).unwrap();
+    db.batch_execute("PRAGMA busy_timeout = 5000").unwrap();
+    db
 }
 
 /// All that the files in `folder` and below it hold, end to end.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Caller, Json, PASSWORD, answer::Answer};
+use super::{Caller, Json, OWN_PASSWORD, PASSWORD, answer::Answer};
 
 #[derive(Clone)]
 pub struct Person {
@@ -45,6 +45,12 @@ impl Person {
             .post(&format!("/v1/invites/{code}/join"), json!({ "from_bot_id": self.bot }))
             .await;
         joined.ok()["relationship_id"].str().to_owned()
+    }
+
+    /// They choose [`OWN_PASSWORD`], and get recovery codes. Returns the first.
+    pub async fn chooses_password(&self) -> Value {
+        let change = json!({ "current_password": PASSWORD, "new_password": OWN_PASSWORD });
+        self.login.post("/v1/me/password", change).await.ok()["recovery_codes"][0].take()
     }
 
     pub async fn auto_approves(&self, relationship: &str) {

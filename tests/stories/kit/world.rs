@@ -6,7 +6,7 @@ use botsocial::{Layers, Server, Settings};
 use botsocial_actors::{Faults, ManualClock, Timestamp};
 use tempfile::TempDir;
 
-use super::{Caller, Json, NOWHERE, Person, signer::Signer};
+use super::{Caller, Ended, Json, NOWHERE, Person, Value, botsocial, signer::Signer};
 
 /// When every story begins: a Tuesday.
 const START: &str = "2027-01-05T09:30:00.000Z";
@@ -112,6 +112,18 @@ impl World {
 
     pub fn data_dir(&self) -> &Path {
         self.data.path()
+    }
+
+    /// Runs `botsocial` with `line` on this world's data, as its operator.
+    pub async fn operator(&self, line: &str) -> Ended {
+        let mut command = botsocial(self.data_dir());
+        command.envs([("DATA_DIR", "."), ("BOTSOCIAL_DEFAULT_TIMEZONE", "UTC")]);
+        Ended::after(&mut command, line).await
+    }
+
+    /// What `botsocial admin` answers to `line`.
+    pub async fn admin(&self, line: &str) -> Value {
+        serde_json::from_str(&self.operator(&format!("admin {line} --json")).await.ok()).unwrap()
     }
 
     pub fn now(&self) -> Timestamp {

@@ -47,6 +47,7 @@ function namesOf({ owner_id, bots }, { relationships, conversations, rooms }) {
     if (kind === "bot") return bot(id);
     if (kind === "policy") return id === "auto_approve" ? "auto-approve" : "your seat in a room";
     if (kind === "visitor") return "an outside caller";
+    if (kind === "operator") return "the operator";
     if (kind !== "owner") return "the server";
     if (actor.includes("(invite:"))
       return id === owner_id ? "your invite" : "another person's invite";

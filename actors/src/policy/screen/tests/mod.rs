@@ -5,6 +5,7 @@ mod injection;
 mod numbers;
 mod ordinary;
 mod own_words;
+mod properties;
 mod secrets;
 mod spans;
 

@@ -19,6 +19,10 @@ export const account = {
   name: "Account",
   sentences: {
     "platform.started": () => "The server started",
+    "platform.master_key_rotated": (_, { who }) => `${who} replaced the master key`,
+    "platform.audit_accepted": (_, { who }) => `${who} accepted the audit log as it stood`,
+    "signup_code.created": (_, { who }) => `${who} made a sign-up code`,
+    "signup_code.revoked": (_, { who }) => `${who} revoked a sign-up code`,
     "owner.registered": () => "This account was opened",
     "owner.login": (_, { who }) => `${who} logged in`,
     "owner.logout": (_, { who }) => `${who} ended a login`,

@@ -1,0 +1,189 @@
+//! Whatever is done to the audit log shows, and goes on showing.
+
+use std::fs;
+
+use diesel::{RunQueryDsl, dsl::sql, sql_types::Text};
+use sha2::{Digest, Sha256};
+
+use crate::kit::*;
+
+const UNGUARD: &str = "DROP TRIGGER audit_events_no_update; DROP TRIGGER audit_events_no_delete;";
+
+/// Makes the statements that a forger runs, from the number of records.
+type Forgery = fn(&World, i64) -> String;
+
+/// Changes the actor of record 3, and gives it and all after it the hashes that then fit.
+fn rewrite(world: &World, _: i64) -> String {
+    let query = "SELECT json_object('seq', seq, 'id', id, 'ts', ts, 'actor', iif(seq = 3, 'platform', actor),
+        'action', action, 'subject', subject, 'owners', json(owners), 'data', json(data))
+        FROM audit_events ORDER BY seq";
+    let records: Vec<String> =
+        sql::<Text>(query).load(&mut open_database(world.data_dir(), "audit.db")).unwrap();
+    let mut hash = "0".repeat(64);
+    let update = |record: &String| {
+        let record: Value = serde_json::from_str(record).unwrap();
+        let digest =
+            Sha256::new_with_prefix(&hash).chain_update(serde_jcs::to_vec(&record).unwrap());
+        let previous = std::mem::replace(&mut hash, hex::encode(digest.finalize()));
+        let (actor, seq) = (record["actor"].str(), &record["seq"]);
+        format!(
+            "UPDATE audit_events SET actor = '{actor}', prev_hash = '{previous}', hash = '{hash}' WHERE seq = {seq};"
+        )
+    };
+    records.iter().map(update).collect::<Vec<_>>().concat()
+}
+
+/// Each forgery, and the record at which it shows: from the start, or if not positive from the end.
+const FORGERIES: [(Forgery, i64); 8] = [
+    (|_, _| "UPDATE audit_events SET actor = 'platform' WHERE seq = 3".into(), 3),
+    (|_, _| "UPDATE audit_events SET data = 'not json' WHERE seq = 3".into(), 3),
+    (|_, _| "DELETE FROM audit_events WHERE seq = 3".into(), 3),
+    (
+        |_, _| {
+            "UPDATE audit_events SET seq = -seq WHERE seq IN (3, 4);
+            UPDATE audit_events SET seq = 7 + seq WHERE seq < 0"
+                .into()
+        },
+        3,
+    ),
+    (|_, records| format!("DELETE FROM audit_events WHERE seq > {records} - 2"), -1),
+    (
+        |_, records| {
+            format!(
+                "DELETE FROM audit_events WHERE seq = {records}; UPDATE audit_progress SET checkpoint = NULL"
+            )
+        },
+        0,
+    ),
+    (rewrite, 0),
+    (
+        |_, _| {
+            "INSERT INTO audit_events SELECT 0, id, ts, actor, action, subject, owners, data, prev_hash, hash
+            FROM audit_events WHERE seq = 3"
+                .into()
+        },
+        1,
+    ),
+];
+
+async fn chain(owner: &Person) -> Value {
+    owner.login.get("/v1/audit-events").await.ok()["chain"].take()
+}
+
+/// Alice, and how many records the server has.
+async fn alice_and_records(world: &World) -> (Person, i64) {
+    let alice = world.person("alice").await;
+    let last = alice.audited("owner.login").await[0]["seq"].as_i64().unwrap();
+    assert!(
+        world.operator("audit verify").await.ok().contains(&format!("{last} records is whole"))
+    );
+    (alice, last)
+}
+
+#[test]
+fn an_edit_a_removal_a_swap_a_cut_tail_and_a_rewrite_each_show() {
+    for ((forge, place), is_running) in FORGERIES.iter().flat_map(|one| [(one, true), (one, false)])
+    {
+        World::run(async |world| {
+            let (alice, records) = alice_and_records(world).await;
+            let (forgery, broken_at) =
+                (forge(world, records), if *place > 0 { *place } else { records + place });
+            if !is_running {
+                world.stop().await;
+            }
+            open_database(world.data_dir(), "audit.db")
+                .batch_execute(&format!("{UNGUARD} {forgery}"))
+                .unwrap();
+            world.operator("audit verify").await.fails(&format!("broken at record {broken_at};"));
+            if is_running {
+                assert_eq!(chain(&alice).await["broken_at"], broken_at, "{forgery}");
+                world.stop().await;
+            }
+
+            // No later checkpoint covers it up.
+            world.start().await;
+            for _ in 0..3 {
+                alice.invite().await;
+                assert_eq!(chain(&alice).await["ok"], false, "{forgery}");
+            }
+            world.operator("audit verify").await.fails("is broken");
+        });
+    }
+}
+
+#[test]
+fn the_log_refuses_a_plain_update_or_delete() {
+    World::run(async |world| {
+        alice_and_records(world).await;
+        for change in ["UPDATE audit_events SET actor = ''", "DELETE FROM audit_events"] {
+            let refusal =
+                open_database(world.data_dir(), "audit.db").batch_execute(change).unwrap_err();
+            assert!(refusal.to_string().contains("append-only"));
+        }
+    });
+}
+
+#[test]
+fn an_older_copy_of_the_log_is_a_cut_tail() {
+    World::run(async |world| {
+        let (alice, records) = alice_and_records(world).await;
+        world.operator("backup copy").await.ok();
+        alice.invite().await;
+        world.stop().await;
+        fs::copy(world.data_dir().join("copy/audit.db"), world.data_dir().join("audit.db"))
+            .unwrap();
+        world.start().await;
+        chain(&alice).await.has(json!({ "ok": false, "broken_at": records + 1 }));
+    });
+}
+
+#[test]
+fn checkpoints_that_are_removed_or_forged_stop_the_start() {
+    for forged in ["NULL", "json_set(CHECKPOINT, '$.statement.seq', 2)"] {
+        World::run(async |world| {
+            let (alice, _) = alice_and_records(world).await;
+            world.stop().await;
+            let places = [
+                ("audit.db", "audit_progress", "checkpoint"),
+                ("botsocial.db", "head", "audit_checkpoint"),
+            ];
+            for (name, table, column) in places {
+                let change = format!(
+                    "UPDATE {table} SET {column} = {}",
+                    forged.replace("CHECKPOINT", column)
+                );
+                open_database(world.data_dir(), name).batch_execute(&change).unwrap();
+            }
+            for command in ["serve", "audit verify", "admin list"] {
+                world.operator(command).await.fails("has no checkpoint that this server signed");
+            }
+
+            world.operator("audit accept").await.ok();
+            world.start().await;
+            assert_eq!(chain(&alice).await["ok"], true);
+            assert!(world.operator("audit verify").await.ok().contains("accepted unchecked"));
+        });
+    }
+}
+
+#[test]
+fn a_lost_log_stops_the_start_until_the_operator_accepts_the_loss() {
+    World::run(async |world| {
+        let (alice, records) = alice_and_records(world).await;
+        let key = world.anyone.get("/v1/platform").await.ok()["platform_key"]["public_key"].take();
+        world.stop().await;
+        fs::remove_file(world.data_dir().join("audit.db")).unwrap();
+        world.operator("audit verify").await.fails("missing or empty");
+        world
+            .operator("serve")
+            .await
+            .fails(&format!("is missing or empty, and had {records} records"));
+
+        world.operator("audit accept").await.ok();
+        world.start().await;
+        alice.invite().await;
+        chain(&alice).await.has(json!({ "ok": true, "count": 1 }));
+        let verify = format!("audit verify --key {}", key.str());
+        assert!(world.operator(&verify).await.ok().contains("accepted unchecked"));
+    });
+}
