@@ -29,6 +29,11 @@ impl DataDir {
     pub fn claim(settings: &Settings) -> Result<Self> {
         let mut data = Self::lock(settings)?;
         let Self { layout, temporary, .. } = &mut data;
+        ensure!(
+            settings.temporary() != [false, true] || !layout.audit_log.exists(),
+            "bad setting: with a temporary audit_db, {} would miss this run's records",
+            layout.audit_log.display()
+        );
         let databases = [&mut layout.database, &mut layout.audit_log];
         for (path, is_temporary) in databases.into_iter().zip(settings.temporary()) {
             if is_temporary {
@@ -43,12 +48,19 @@ impl DataDir {
                 file.set_permissions(Permissions::from_mode(0o600))?;
             }
         }
+        if settings.temporary()[0] {
+            layout.attachments = Layout::attachments_beside(&layout.database);
+        }
         Ok(data)
     }
 
     /// For a command that writes: takes the locks. Root must not leave files that the server's own
     /// user cannot open.
     pub fn borrow(settings: &Settings) -> Result<Self> {
+        ensure!(
+            settings.temporary() == [false; 2],
+            "a temporary database exists only while its server runs"
+        );
         let database = settings.layout()?.database;
         let owner = database.metadata().or_else(|_| disk::folder_of(&database).metadata());
         let owner = owner.map_or(0, |file| file.uid());

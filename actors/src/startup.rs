@@ -17,8 +17,8 @@ use crate::{
     upkeep::{At, DataError, Layout, Result, Schema},
 };
 
-/// The first schema of the audit log that holds a checkpoint.
-const FIRST_SIGNED: &str = "0003";
+/// What a migration leaves in place of the checkpoint of a log that has never had one.
+const UNSIGNED: &str = "unsigned";
 
 /// Whether the master key must be kept as the settings say.
 #[derive(Debug, Clone, Copy)]
@@ -51,7 +51,7 @@ impl Services {
         let (origin, peers) = config.federation.clone();
         let services = Arc::new(Self {
             platform_key: stored_key.map_or_else(|| PlatformKey::generate(clock.now()), Ok)?,
-            vault: Vault::open(data.attachments()).at(&data.attachments())?,
+            vault: Vault::open(data.attachments.clone()).at(&data.attachments)?,
             egress: Egress::new(config.allow_private_targets, clock.clone()),
             calendar_reads: Admission::new(limits.requests, limits.calendar_reads_per_owner),
             push: config.push.clone(),
@@ -65,7 +65,8 @@ impl Services {
             passwords,
         });
 
-        let is_unsigned = schema.audit.is_some_and(|version| *version < *FIRST_SIGNED);
+        let is_unsigned =
+            services.store.read(Db::audit_checkpoint).await?.is_some_and(|copy| copy == UNSIGNED);
         if is_new || is_unsigned || config.accepts_audit_log {
             services.sign_audit_log(is_new).await?;
         }
@@ -109,7 +110,7 @@ impl Services {
 
     /// Deletes the files that have no row. No upload may be under way.
     pub async fn sweep_attachments(&self) -> Result<()> {
-        self.vault.sweep(&self.store.read(Db::attachment_ids).await?).at(&self.data.attachments())
+        self.vault.sweep(&self.store.read(Db::attachment_ids).await?).at(&self.data.attachments)
     }
 }
 

@@ -59,7 +59,11 @@ pub(super) fn verify(layout: &Layout, key: &PublicKey) -> Result<String> {
         layout.verify_audit(key, progress::in_parts("Verifying"))?;
     let (records, signed_at) = (checkpoint.seq, checkpoint.ts);
     if let Integrity::BrokenAt(seq) = integrity {
-        bail!("the audit chain is broken at record {seq}; {records} were signed at {signed_at}");
+        bail!(
+            "the audit chain is broken at record {seq}; {records} were signed at {signed_at}. \
+            Restore a backup, or move {} away and run `botsocial audit accept`",
+            layout.audit_log.display()
+        );
     }
     let mut found =
         format!("The audit chain of {records} records is whole, as signed at {signed_at}.");

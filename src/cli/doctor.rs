@@ -82,7 +82,8 @@ fn check_attachments(layout: &Layout) -> Result<String> {
 
 fn check_modes(settings: &Settings, layout: &Layout) -> Result<String> {
     let Layout { database, audit_log, master_key, .. } = layout.clone();
-    let private = [database, audit_log, layout.attachments(), master_key.file, settings.backups()];
+    let private =
+        [database, audit_log, layout.attachments.clone(), master_key.file, settings.backups()];
     let shared = |path: &&PathBuf| path.metadata().is_ok_and(|file| is_shared(&file));
     let shared: Vec<_> =
         private.iter().filter(shared).map(|path| path.display().to_string()).collect();

@@ -83,7 +83,8 @@ impl Setup {
 
 /// The data of a server that is not running, which stays this process's while the lock is kept.
 fn stopped(settings: &Settings) -> Result<(Stopped, DataDir)> {
-    settings.layout()?.check_in_use()?;
+    let layout = settings.layout()?;
+    layout.schema().and_then(|_| layout.check_in_use())?;
     let lock = DataDir::borrow(settings)?;
     let config = settings.platform(lock.layout.clone(), Clock::system(), Faults::default())?;
     Ok((Stopped::new(config), lock))

@@ -38,7 +38,8 @@ pub struct Settings {
     /// The folder for the databases and the master key.
     #[default("./data".into())]
     pub data_dir: PathBuf,
-    /// The main database, if not `botsocial.db` in the data folder. `:memory:` makes a temporary one.
+    /// The main database, if not `botsocial.db` in the data folder. `:memory:` makes a temporary one,
+    /// with a temporary audit log.
     pub db: Option<PathBuf>,
     /// The audit log, if not `audit.db` in the data folder. `:memory:` makes a temporary one.
     pub audit_db: Option<PathBuf>,

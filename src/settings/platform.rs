@@ -23,17 +23,19 @@ impl Settings {
                 .filter(|_| !is_temporary(chosen.as_ref()))
                 .unwrap_or(self.data_dir.join(name))
         };
+        let database = place(&self.db, Layout::DATABASE);
         let transit = |VaultUrl(url): &VaultUrl| -> Result<Transit> {
             let token =
                 self.vault_token.clone().context("bad setting: with vault_url, set vault_token")?;
             Ok(Transit { url: url.clone(), key: self.vault_key.clone(), token })
         };
         Ok(Layout {
-            database: place(&self.db, Layout::DATABASE),
-            audit_log: place(&self.audit_db, Layout::AUDIT_LOG),
+            attachments: followed(Layout::attachments_beside(&database)),
+            database: followed(database),
+            audit_log: followed(place(&self.audit_db, Layout::AUDIT_LOG)),
             master_key: MasterKeySource {
                 value: self.kms_key.clone(),
-                file: place(&self.kms_key_file, Layout::KEY_FILE),
+                file: followed(place(&self.kms_key_file, Layout::KEY_FILE)),
                 transit: self.vault_url.as_ref().map(transit).transpose()?,
             },
             migrations: Migrations { main: || MAIN, audit: || AUDIT },
@@ -41,8 +43,9 @@ impl Settings {
     }
 
     /// Whether the main database, and the audit log, last only as long as the server runs.
+    /// A log is no use without its database, so it follows that unless it has a place of its own.
     pub(crate) fn temporary(&self) -> [bool; 2] {
-        [&self.db, &self.audit_db].map(|path| is_temporary(path.as_ref()))
+        [self.db.as_ref(), self.audit_db.as_ref().or(self.db.as_ref())].map(is_temporary)
     }
 
     /// Where the data is backed up before a migration.
@@ -69,8 +72,8 @@ impl Settings {
         Ok(Config {
             data,
             backups: self.backup_before_migrating.then(|| self.backups()),
-            // Neither can vouch for the other if one is new at each start.
-            accepts_audit_log: self.temporary().contains(&true),
+            // A log that is new at each start cannot end where the last one did.
+            accepts_audit_log: self.temporary()[1],
             default_timezone: self.zone(),
             sign_up: SignUpRules {
                 mode: self.signup,
@@ -92,4 +95,9 @@ impl Settings {
 
 fn is_temporary(path: Option<&PathBuf>) -> bool {
     path.is_some_and(|path| path.as_os_str() == ":memory:")
+}
+
+/// Where `path` leads, if it is a link. That file is the one to lock, rotate or replace.
+fn followed(path: PathBuf) -> PathBuf {
+    path.is_symlink().then(|| path.canonicalize().ok()).flatten().unwrap_or(path)
 }

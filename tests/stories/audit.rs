@@ -127,10 +127,17 @@ fn a_name_that_spells_an_id_in_another_case_does_not_stop_the_log() {
 
 #[test]
 fn a_database_that_is_behind_its_log_loses_no_new_record() {
-    World::run_with(&[("BOTSOCIAL_DB", ":memory:")], async |world| {
-        world.friends().await;
-        world.restart().await;
+    World::run(async |world| {
         let alice = world.person("alice").await;
-        alice.audited("owner.registered").await.has(json!([{ "subject": alice.owner_id }]));
+        alice.audited("owner.login").await;
+        world.operator("backup copy").await.ok();
+        alice.invite().await;
+        world.stop().await;
+        let [old, database] =
+            ["copy/botsocial.db", "botsocial.db"].map(|name| world.data_dir().join(name));
+        fs::copy(old, database).unwrap();
+        world.start().await;
+        alice.invite().await;
+        assert_eq!(alice.audited("invite.created").await.list().len(), 2);
     });
 }

@@ -11,13 +11,13 @@ use crate::{
     runtime::admission::{Admission, Ticket},
     wire::{
         error::{Code, Result},
-        id::{AccessTokenId, OwnerId},
+        id::{AccessTokenId, OwnerId, TokenId},
         status::TokenKind,
         time::Timestamp,
     },
 };
 
-/// Whose share of the requests in progress one takes.
+/// Whose share a request or a listener takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Holder {
     /// An owner in person. Their own Bots cannot crowd them out, so they can always stop one.
@@ -40,6 +40,14 @@ impl From<Source> for Holder {
     }
 }
 
+/// Whose budget a change is counted against.
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Spender {
+    Tokens(OwnerId, TokenKind),
+    /// For what protects an owner, which no other token of theirs must be able to prevent.
+    Token(TokenId),
+}
+
 /// The changes that have been asked for since an hour began.
 #[derive(Debug)]
 struct Hour {
@@ -50,10 +58,10 @@ struct Hour {
 /// The bounds on what is in progress, and on how fast an owner may fill the disk.
 pub struct Shares {
     pub(crate) requests: Admission<Holder>,
-    pub(crate) listeners: Admission<OwnerId>,
+    pub(crate) listeners: Admission<Holder>,
     pub(crate) connections: Admission<IpAddr>,
     large_requests: Admission<IpAddr>,
-    hours: Cache<(OwnerId, TokenKind), Arc<Mutex<Hour>>>,
+    hours: Cache<Spender, Arc<Mutex<Hour>>>,
     changes_per_hour: NonZeroU32,
 }
 
@@ -86,9 +94,19 @@ impl Shares {
     }
 
     /// Counts a change that `caller` asks for. Each kind of token has a budget of its own.
-    pub(crate) fn spend_change(&self, caller: &Principal, now: Timestamp) -> Result<()> {
+    pub(crate) fn spend_change(
+        &self,
+        caller: &Principal,
+        protects: bool,
+        now: Timestamp,
+    ) -> Result<()> {
+        let spender = if protects {
+            Spender::Token(caller.token)
+        } else {
+            Spender::Tokens(caller.owner, caller.kind)
+        };
         let begin = || Hour { ends_at: now + HOUR, changes: 0 };
-        let hour = self.hours.get_with((caller.owner, caller.kind), || Arc::new(begin().into()));
+        let hour = self.hours.get_with(spender, || Arc::new(begin().into()));
         let mut hour = hour.lock();
         if hour.ends_at <= now {
             *hour = begin();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    chain::{Integrity, Tip},
+    chain::{Integrity, Tip, Walk},
     checkpoints,
 };
 use crate::{
@@ -40,7 +40,7 @@ pub(super) struct Auditor {
     /// The result of the last full check. Our own appends leave it true.
     integrity: Option<Integrity>,
     /// How far the check under way has come.
-    checked: Option<Tip>,
+    checked: Option<Walk>,
 }
 
 impl Entity for Auditor {
@@ -59,7 +59,7 @@ impl Entity for Auditor {
         // queries need not wait for that.
 
         let integrity = (left_as.is_some() && left_as == log.stamp()).then_some(Integrity::Whole);
-        Ok(Self { log, desk, checkpoint, integrity, checked: Some(Tip::default()) })
+        Ok(Self { log, desk, checkpoint, integrity, checked: Some(Walk::default()) })
     }
 }
 
@@ -108,7 +108,7 @@ impl Request<Auditor> for VerifySome {
 
     async fn handle(self, auditor: &mut Auditor) -> Result<Answer<Self::Reply>> {
         if auditor.log.take_foreign_write()? {
-            (auditor.integrity, auditor.checked) = (None, Some(Tip::default()));
+            (auditor.integrity, auditor.checked) = (None, Some(Walk::default()));
         }
         if !(self.unless_known && auditor.integrity.is_some()) {
             auditor.verify_some()?;
@@ -119,11 +119,11 @@ impl Request<Auditor> for VerifySome {
 
 impl Auditor {
     fn verify_some(&mut self) -> Result<()> {
-        let Some(mut tip) = self.checked.take() else {
+        let Some(mut walk) = self.checked.take() else {
             return Ok(());
         };
-        match tip.walk(&mut self.log, &self.checkpoint, VERIFIED_RECORDS)? {
-            None => self.checked = Some(tip),
+        match walk.go_on(&mut self.log, &self.checkpoint, VERIFIED_RECORDS)? {
+            None => self.checked = Some(walk),
             found => {
                 if let Some(Integrity::BrokenAt(seq)) = found {
                     tracing::error!(seq, "the audit chain is broken");

@@ -1,7 +1,7 @@
 //! Linking records, and checking their links.
 
 use crate::{
-    store::audit_log::AuditLog,
+    store::audit_log::{AuditLog, Listings},
     wire::{
         audit::Checkpoint,
         canonical,
@@ -15,7 +15,7 @@ use crate::{
 pub enum Integrity {
     /// Every record follows from the one before, up to the signed end.
     Whole,
-    /// This is the first record that is missing, altered or out of place. In a log that was
+    /// This is the first record that is missing, altered, out of place or hidden. In a log that was
     /// rewritten with new hashes, it is the first at which a signature shows that.
     BrokenAt(i64),
 }
@@ -49,38 +49,46 @@ impl Tip {
         Ok(Chained { record, prev_hash: std::mem::replace(&mut self.hash, hash.clone()), hash })
     }
 
+    /// Whether `next` is the record that must come next.
+    fn leads_to(&self, next: &Chained) -> bool {
+        next.record.seq == self.seq + 1
+            && next.prev_hash == self.hash
+            && canonical::chained_digest(&self.hash, &next.record).is_ok_and(|due| due == next.hash)
+    }
+}
+
+/// A check of the chain, from its first record up to `tip`.
+#[derive(Debug, Default)]
+pub(super) struct Walk {
+    pub tip: Tip,
+    listings: Listings,
+}
+
+impl Walk {
     /// Follows up to `limit` more records of `log`, which must end at `end`. There is a result once
     /// it has reached the last, or a fault.
-    pub fn walk(
+    pub fn go_on(
         &mut self,
         log: &mut AuditLog,
         end: &Checkpoint,
         limit: u32,
     ) -> Result<Option<Integrity>> {
-        let records = log.records_after(if self.seq == 0 { i64::MIN } else { self.seq }, limit)?;
+        let Self { tip, listings } = self;
+        let records = log.records_after(if tip.seq == 0 { i64::MIN } else { tip.seq }, limit)?;
         let is_last_page = records.len() < limit as usize;
         for record in records {
-            if self.seq == end.seq || !record.parse().is_some_and(|next| self.follow(next)) {
-                return Ok(Some(Integrity::BrokenAt(self.seq + 1)));
-            }
-            if self.seq == end.seq && self.hash != end.hash {
-                return Ok(Some(Integrity::BrokenAt(self.seq)));
+            let is_due = |next: &Chained| {
+                tip.leads_to(next) && (next.record.seq < end.seq || next.hash == end.hash)
+            };
+            match record.parse().filter(is_due) {
+                Some(next) if log.is_listed(&next.record, listings)? => {
+                    *tip = Tip { seq: next.record.seq, hash: next.hash };
+                }
+                _ => return Ok(Some(Integrity::BrokenAt(tip.seq + 1))),
             }
         }
-        let is_cut = self.seq < end.seq;
-        let result = if is_cut { Integrity::BrokenAt(self.seq + 1) } else { Integrity::Whole };
+        let result =
+            if tip.seq < end.seq { Integrity::BrokenAt(tip.seq + 1) } else { Integrity::Whole };
         Ok(is_last_page.then_some(result))
-    }
-
-    /// Moves on to `next` if it is the record that must come next.
-    fn follow(&mut self, next: Chained) -> bool {
-        let holds = next.record.seq == self.seq + 1
-            && next.prev_hash == self.hash
-            && canonical::chained_digest(&self.hash, &next.record)
-                .is_ok_and(|due| due == next.hash);
-        if holds {
-            *self = Self { seq: next.record.seq, hash: next.hash };
-        }
-        holds
     }
 }

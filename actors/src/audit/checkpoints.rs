@@ -6,7 +6,7 @@
 
 use std::path::Path;
 
-use super::chain::{Integrity, Tip};
+use super::chain::{Integrity, Tip, Walk};
 use crate::{
     custody::PlatformKey,
     store::{Db, NoSubject, Tx, audit_log::AuditLog},
@@ -71,12 +71,12 @@ pub fn verify(
     let copy = Db::for_reading(database)?.audit_checkpoint()?;
     let mut log = AuditLog::snapshot(log)?;
     let Some(checkpoint) = latest(&mut log, copy, key)? else { return Ok(None) };
-    let mut tip = Tip::default();
+    let mut walk = Walk::default();
     loop {
-        if let Some(integrity) = tip.walk(&mut log, &checkpoint, 4_096)? {
+        if let Some(integrity) = walk.go_on(&mut log, &checkpoint, 4_096)? {
             let accepted_at = log.times_of("platform.audit_accepted")?;
             return Ok(Some(Verdict { checkpoint, integrity, accepted_at }));
         }
-        progress(tip.seq, checkpoint.seq);
+        progress(walk.tip.seq, checkpoint.seq);
     }
 }

@@ -81,6 +81,7 @@ pub struct Spec {
     pub takes_file: bool,
     pub(super) waits: bool,
     pub(super) widens: bool,
+    pub(super) protects: bool,
     account_wide: bool,
     fleeting: bool,
 }
@@ -100,6 +101,7 @@ impl Spec {
             takes_file: false,
             waits: false,
             widens: false,
+            protects: false,
             account_wide: false,
             fleeting: false,
         }
@@ -176,6 +178,11 @@ impl Spec {
     /// It may wait for events, and counts as a listener while it does.
     pub(crate) const fn waits(self) -> Self {
         Self { waits: true, ..self }
+    }
+
+    /// It is how an owner cuts off a Bot or a thief, so the flood of either does not hold it up.
+    pub(crate) const fn protects(self) -> Self {
+        Self { protects: true, ..self }
     }
 
     /// What it changes is never stored.

@@ -23,6 +23,9 @@ use crate::{
     },
 };
 
+/// How many ended grants of one capability and direction are kept. The audit log has them all.
+const ENDED_KEPT: usize = 20;
+
 /// How long before a grant lapses both Bots are warned.
 const WARNING: Duration = DAY.saturating_mul(7);
 
@@ -70,6 +73,7 @@ pub fn give(
             due_at: Some(next_due(expires_at, now)),
         };
         tx.insert(&grant)?;
+        tx.forget_grants_before(&grant, ENDED_KEPT)?;
         let fact = Fact::GrantCreated {
             relationship_id: friendship.id,
             grantor_owner: grantor.owner,

@@ -14,6 +14,9 @@ use crate::{
     },
 };
 
+/// How many revoked tokens of each kind stay listed for an owner. The audit log has them all.
+const REVOKED_KEPT: usize = 100;
+
 /// A token that is about to be made.
 #[derive(Debug, Clone, Copy)]
 pub struct NewToken<'a> {
@@ -47,6 +50,7 @@ pub fn issue(tx: &mut Tx<'_>, token: NewToken<'_>) -> Result<(TokenId, Secret)> 
         suspended: false,
     };
     tx.insert(&token)?;
+    tx.forget_revoked_tokens(owner_id, kind, REVOKED_KEPT)?;
     Ok((token.id, secret))
 }
 

@@ -8,6 +8,7 @@ use super::{
     tray::{Interest, Tray},
 };
 use crate::{
+    access::Holder,
     runtime::admission::Ticket,
     wire::id::{OwnerId, RoomId, TokenId},
 };
@@ -17,7 +18,7 @@ pub struct Subscription {
     pub(super) feed: Arc<Feed>,
     pub(super) tray: Arc<Tray>,
     pub(super) rings: Vec<(RoomId, Arc<Ring>)>,
-    _ticket: Option<Ticket<OwnerId>>,
+    _ticket: Option<Ticket<Holder>>,
 }
 
 impl Subscription {
@@ -27,7 +28,7 @@ impl Subscription {
     pub fn open(
         feed: Arc<Feed>,
         owner: OwnerId,
-        client: Option<(TokenId, Ticket<OwnerId>)>,
+        client: Option<(TokenId, Ticket<Holder>)>,
         interest: Interest,
     ) -> Self {
         let (token, ticket) = client.unzip();

@@ -205,8 +205,8 @@ pub struct Limits {
     /// Streams and long polls open at once. More are refused with 503.
     #[default(positive(20_000))]
     pub listeners: NonZeroU32,
-    /// The share of those that one owner may hold.
-    #[default(positive(128))]
+    /// The share of those that one owner's logins may hold, and likewise their other tokens.
+    #[default(positive(256))]
     pub listeners_per_owner: NonZeroU32,
     /// Actors of each kind kept in memory. When there is no room, idle ones stop early.
     #[default(positive(100_000))]

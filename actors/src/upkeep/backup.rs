@@ -22,38 +22,53 @@ struct Moment {
 }
 
 impl Layout {
-    /// Makes a backup in the new folder `to`, which appears whole or not at all. It holds the master
-    /// key's file if that is asked for and in use.
+    /// Makes a backup in the new or empty folder `to`. It holds the master key's file if that is asked
+    /// for and in use. The manifest comes last, so a backup that was cut short has none.
     pub fn back_up(
+        &self,
+        to: &Path,
+        with_key: bool,
+        clock: &Clock,
+        progress: impl Progress,
+    ) -> Result<Manifest> {
+        self.check_in_use()?;
+        disk::create_private_folder(to).at(to)?;
+        if fs::read_dir(to).at(to)?.next().is_some() {
+            return Err(DataError::Exists(to.to_owned()));
+        }
+        self.fill(to, with_key, clock, progress).inspect_err(|_| {
+            // It may be what has filled the disk.
+            for path in fs::read_dir(to).into_iter().flatten().flatten().map(|entry| entry.path()) {
+                let _ =
+                    if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+            }
+        })
+    }
+
+    fn fill(
         &self,
         to: &Path,
         with_key: bool,
         clock: &Clock,
         mut progress: impl Progress,
     ) -> Result<Manifest> {
-        self.check_in_use()?;
-        if fs::read_dir(to).map_or(to.exists(), |mut entries| entries.next().is_some()) {
-            return Err(DataError::Exists(to.to_owned()));
-        }
-        let stage = stage_beside(to)?;
-        let copy = self.moved_to(stage.path());
-        disk::create_private_folder(&copy.attachments()).at(to)?;
-
+        let copy = self.moved_to(to);
+        disk::create_private_folder(&copy.attachments).at(to)?;
         let Moment { at, main, log, attachments } =
             self.hold_moment(&copy, clock, &mut progress)?;
         for (snapshot, name) in [(main, Self::DATABASE), (log, Self::AUDIT_LOG)] {
-            let path = stage.path().join(name);
-            disk::open_private_file(&path).at(to)?;
-            snapshot.copy_to(&path, |done, of| progress(name, done, of)).at(&to.join(name))?;
+            let path = to.join(name);
+            disk::open_private_file(&path).at(&path)?;
+            snapshot.copy_to(&path, |done, of| progress(name, done, of)).at(&path)?;
         }
         if with_key && self.master_key.value.is_none() {
             copy_file(&self.master_key.file, &copy.master_key.file).at(&self.master_key.file)?;
         }
 
         let manifest = Manifest::of(&copy, &attachments, at)?;
-        manifest.write(stage.path())?;
-        disk::sync(&copy.attachments()).and_then(|()| disk::sync(stage.path())).at(to)?;
-        disk::rename(stage.path(), to).at(to).map(|()| manifest)
+        disk::sync(&copy.attachments).at(to)?;
+        manifest.write(to)?;
+        disk::sync(to).at(to).map(|()| manifest)
     }
 
     /// Takes snapshots until two belong together, and all their attachments are in `copy`.
@@ -89,11 +104,11 @@ impl Layout {
         copy: &Self,
         progress: &mut impl Progress,
     ) -> Result<bool> {
-        let (from, to) = (self.attachments(), copy.attachments());
-        for entry in fs::read_dir(&to).at(&to)? {
-            let entry = entry.at(&to)?;
+        let (from, to) = (&self.attachments, &copy.attachments);
+        for entry in fs::read_dir(to).at(to)? {
+            let entry = entry.at(to)?;
             if names.binary_search(&entry.file_name().to_string_lossy().into()).is_err() {
-                fs::remove_file(entry.path()).at(&to)?;
+                fs::remove_file(entry.path()).at(to)?;
             }
         }
         let (mut is_whole, count) = (true, names.len().try_into().unwrap_or(i64::MAX));
@@ -106,17 +121,6 @@ impl Layout {
         }
         Ok(is_whole)
     }
-}
-
-/// A private folder from which a rename reaches `path`. It goes when it is dropped.
-pub(super) fn stage_beside(path: &Path) -> Result<tempfile::TempDir> {
-    let folder = disk::folder_of(path);
-    let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-    disk::create_private_folder(folder)
-        .and_then(|()| {
-            tempfile::Builder::new().prefix(".unfinished-").permissions(private).tempdir_in(folder)
-        })
-        .at(folder)
 }
 
 /// Makes a copy that only this user can read.

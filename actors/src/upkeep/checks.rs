@@ -60,9 +60,9 @@ impl Layout {
     /// or beside its audit log, unless any log is to be `accepted`.
     pub(crate) fn check_nothing_is_orphaned(&self, accepted: bool) -> Result<()> {
         let has_files =
-            fs::read_dir(self.attachments()).is_ok_and(|mut files| files.next().is_some());
+            fs::read_dir(&self.attachments).is_ok_and(|mut files| files.next().is_some());
         let orphan = if has_files {
-            self.attachments()
+            self.attachments.clone()
         } else if !accepted && ask(&self.audit_log, Snapshot::outbox_seq)? > 0 {
             self.audit_log.clone()
         } else {
@@ -101,7 +101,7 @@ impl Layout {
     /// The attachments that have a row and no file.
     pub fn missing_attachments(&self) -> Result<Vec<String>> {
         let mut missing = ask(&self.database, Snapshot::attachments)?;
-        missing.retain(|name| !self.attachments().join(name).exists());
+        missing.retain(|name| !self.attachments.join(name).exists());
         // A running server may have deleted some meanwhile.
         let still_wanted = ask(&self.database, Snapshot::attachments)?;
         missing.retain(|name| still_wanted.binary_search(name).is_ok());

@@ -46,7 +46,7 @@ impl Manifest {
     pub(super) fn of(copy: &Layout, attachments: &[String], taken_at: Timestamp) -> Result<Self> {
         let settle = |path: &Path| disk::sync(path).and_then(|()| digest(path)).at(path);
         let attachment = |name: &String| {
-            let digest = settle(&copy.attachments().join(name))?;
+            let digest = settle(&copy.attachments.join(name))?;
             Ok(AttachmentId::parse(name).map(|id| (id, digest)))
         };
         let key = Some(&*copy.master_key.file).filter(|file| file.exists());

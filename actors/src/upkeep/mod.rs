@@ -26,6 +26,8 @@ use crate::{
 pub struct Layout {
     /// The main database's file.
     pub database: PathBuf,
+    /// The folder of attachments.
+    pub attachments: PathBuf,
     /// The audit log's file.
     pub audit_log: PathBuf,
     /// The key that seals the keys in custody.
@@ -51,15 +53,16 @@ impl Layout {
     /// The same for the master key.
     pub const KEY_FILE: &str = "kms.key";
 
-    /// The folder of attachments.
-    pub fn attachments(&self) -> PathBuf {
-        self.database.with_added_extension("files")
+    /// The usual folder of attachments for the main `database`.
+    pub fn attachments_beside(database: &Path) -> PathBuf {
+        database.with_added_extension("files")
     }
 
     /// The same data, under the usual names in `folder`.
     fn moved_to(&self, folder: &Path) -> Self {
         Self {
             database: folder.join(Self::DATABASE),
+            attachments: Self::attachments_beside(&folder.join(Self::DATABASE)),
             audit_log: folder.join(Self::AUDIT_LOG),
             master_key: MasterKeySource {
                 file: folder.join(Self::KEY_FILE),
@@ -106,7 +109,7 @@ pub enum DataError {
     #[error("{0} is missing or empty, and had {1} records; {ACCEPT}")]
     LostLog(PathBuf, i64),
     /// A backup or a restore would overwrite something.
-    #[error("{0} already exists")]
+    #[error("{0} already exists, and is not empty")]
     Exists(PathBuf),
     /// No backup could be made before a migration.
     #[error("cannot back up before migrating: {0}; or set backup_before_migrating to false")]

@@ -1,14 +1,13 @@
 //! Putting a backup in place of a server's data. Nothing is deleted.
 
 use std::{
-    fs,
+    fs::{self, Permissions},
+    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
 use super::{
-    At, DataError, Layout, Manifest, Progress, Result,
-    backup::{copy_file, stage_beside},
-    manifest::digest,
+    At, DataError, Layout, Manifest, Progress, Result, backup::copy_file, manifest::digest,
 };
 use crate::{
     custody::MasterKeySource, runtime::disk, store::snapshot::skip_sequence, wire::time::Timestamp,
@@ -47,9 +46,11 @@ impl Layout {
             stage_beside(&self.database)?,
             stage_beside(&self.audit_log)?,
             stage_beside(beside_key)?,
+            stage_beside(&self.attachments)?,
         ];
         let staged = Self {
             database: stages[0].path().join(Self::DATABASE),
+            attachments: stages[3].path().join("files"),
             audit_log: stages[1].path().join(Self::AUDIT_LOG),
             master_key: MasterKeySource {
                 file: if brings_key {
@@ -73,7 +74,7 @@ impl Layout {
         let asides = move_aside(&in_the_way, now)?;
         let parts = [
             (staged.audit_log.clone(), self.audit_log.clone()),
-            (staged.attachments(), self.attachments()),
+            (staged.attachments.clone(), self.attachments.clone()),
             (staged.master_key.file, key.file.clone()),
             (staged.database, self.database.clone()),
         ];
@@ -94,7 +95,11 @@ impl Layout {
         };
         let databases = [&self.database, &self.audit_log].into_iter().flat_map(with_journals);
         let key = with_key.then(|| self.master_key.file.clone());
-        databases.chain([self.attachments()]).chain(key).filter(|path| path.exists()).collect()
+        databases
+            .chain([self.attachments.clone()])
+            .chain(key)
+            .filter(|path| path.exists())
+            .collect()
     }
 
     /// Copies the files of `backup` here, and checks each copy against the manifest.
@@ -116,9 +121,9 @@ impl Layout {
         );
         files.extend(manifest.attachments.iter().map(|(id, listed)| {
             let name = id.to_string();
-            (backup.attachments().join(&name), self.attachments().join(&name), listed)
+            (backup.attachments.join(&name), self.attachments.join(&name), listed)
         }));
-        disk::create_private_folder(&self.attachments()).at(&self.attachments())?;
+        disk::create_private_folder(&self.attachments).at(&self.attachments)?;
         let count = files.len().try_into().unwrap_or(i64::MAX);
         for (done, (from, to, listed)) in (0..).zip(files) {
             progress("files", done, count);
@@ -127,8 +132,19 @@ impl Layout {
                 return Err(DataError::Damaged(from, "it is not what the backup lists".into()));
             }
         }
-        disk::sync(&self.attachments()).at(&self.attachments())
+        disk::sync(&self.attachments).at(&self.attachments)
     }
+}
+
+/// A private folder from which a rename reaches `path`. It goes when it is dropped.
+fn stage_beside(path: &Path) -> Result<tempfile::TempDir> {
+    let folder = disk::folder_of(path);
+    let private = Permissions::from_mode(0o700);
+    disk::create_private_folder(folder)
+        .and_then(|()| {
+            tempfile::Builder::new().prefix(".unfinished-").permissions(private).tempdir_in(folder)
+        })
+        .at(folder)
 }
 
 fn holds_anything(path: &Path) -> bool {

@@ -42,8 +42,8 @@ async fn settled(call: impl AsyncFn() -> Answer) -> Result<Value, Value> {
 }
 
 fn fate(answer: Result<Value, Value>) -> Sent {
-    let line = match &answer {
-        Ok(body) => body.get("message").unwrap_or(body),
+    let line = match answer {
+        Ok(body) => body.get("message").unwrap_or(&body).clone(),
         Err(refusal) => return Sent::Refused(refusal.to_string()),
     };
     match line["status"].str() {

@@ -26,6 +26,7 @@ fn a_suspension_holds_at_once_and_its_end_brings_everything_back() {
             (alice.says(&bob, "It costs $5.").await.ok(), bob.says(&alice, "Yes").await.ok());
         let (invite, stopped) = (alice.invite().await, world.signer(&alice, "stopped").await);
         alice.login.post("/v1/emergency-stop", json!({ "bot_id": stopped.id })).await.ok();
+        let room = Room::named(&alice, &[]).await;
         let mut stream = alice.login.stream("").await;
 
         assert_eq!(names(world, "suspend @Alice.bot").await, ["alice"]);
@@ -39,11 +40,13 @@ fn a_suspension_holds_at_once_and_its_end_brings_everything_back() {
             bob.says(&alice, "Are you there?").await.refused(404, "bot_not_found");
             bob.decides(&reply, "approved").await.refused(403, "bot_frozen");
             world.anyone.get(&format!("/v1/invites/{invite}")).await.refused(403, "bot_frozen");
+            room.admits(&bob).await.refused(404, "invite_not_found");
             world.restart().await;
         }
         assert_eq!(names(world, "list --suspended").await, ["alice"]);
 
         world.admin("reinstate --suspended").await;
+        room.admits(&bob).await.ok();
         alice.decides(&held, "approved").await.ok();
         alice.says(&bob, "I am back.").await.ok();
         assert_eq!(bob.heard().await, ["Tennis on Saturday?", "It costs $5.", "I am back."]);

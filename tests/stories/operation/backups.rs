@@ -51,7 +51,7 @@ fn a_restore_deletes_nothing_and_reuses_no_cursor() {
             let household = Household::set_up(&world.anyone).await;
             let [alice, bob] = household.people(&world.anyone);
             world.operator("backup copy").await.ok();
-            world.operator("backup copy").await.fails("copy already exists");
+            world.operator("backup copy").await.fails("copy already exists, and is not empty");
             for number in 0..2 {
                 alice.tells(&bob, &format!("Later line {number}")).await;
             }
@@ -84,6 +84,8 @@ fn a_damaged_backup_or_one_without_its_key_changes_nothing() {
         let outside = TempDir::new().unwrap();
         let [whole, keyless] = ["whole", "keyless"].map(|name| outside.path().join(name));
         world.operator(&format!("backup {}", whole.display())).await.ok();
+        fs::create_dir(outside.path().join("real")).unwrap();
+        std::os::unix::fs::symlink("real", &keyless).unwrap();
         let said =
             world.operator(&format!("backup {} --without-key", keyless.display())).await.ok();
         assert!(

@@ -150,3 +150,47 @@ fn the_doctor_names_what_is_wrong_and_mends_nothing() {
         world.start().await;
     });
 }
+
+#[tokio::test]
+async fn a_temporary_database_leaves_the_real_data_alone() {
+    let folder = TempDir::new().unwrap();
+    let with = |name: &str| {
+        let mut command = botsocial(folder.path());
+        command.env(name, ":memory:");
+        command
+    };
+    for _ in 0..2 {
+        drop(Process::start(with("BOTSOCIAL_AUDIT_DB").env("DATA_DIR", "unlogged").arg("serve")));
+    }
+    let server = super::serve(folder.path());
+    let alice = Person::onboard(&Caller::anonymous(&server.url), "/v1/onboard", "alice").await;
+    errands::upload(&alice, errands::file("notes.txt", "Hello")).await;
+    drop(server);
+
+    let before = stored_in(&folder.path().join("data"));
+    drop(Process::start(with("BOTSOCIAL_DB").env("TMPDIR", "unlogged").arg("serve")));
+    assert!(
+        refusal_to_serve(&mut with("BOTSOCIAL_AUDIT_DB")).contains("would miss this run's records")
+    );
+    assert!(stored_in(&folder.path().join("data")) == before);
+}
+
+#[tokio::test]
+async fn it_is_the_file_behind_a_link_that_is_locked_rotated_and_replaced() {
+    let (real, linked) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let server = super::serve(real.path());
+    let [real_data, linked_data] = [&real, &linked].map(|folder| folder.path().join("data"));
+    fs::create_dir(&linked_data).unwrap();
+    let names = ["botsocial.db", "botsocial.db.files", "audit.db", "kms.key"];
+    for name in names {
+        std::os::unix::fs::symlink(real_data.join(name), linked_data.join(name)).unwrap();
+    }
+    assert!(refusal_to_serve(&mut botsocial(linked.path())).contains("another server"));
+    drop(server);
+
+    for command in ["backup copy", "rotate-key --discard-old", "restore copy --replace"] {
+        super::run(linked.path(), command).await.ok();
+        super::run(real.path(), "doctor").await.ok();
+        assert!(names.iter().all(|name| linked_data.join(name).is_symlink()), "{command}");
+    }
+}

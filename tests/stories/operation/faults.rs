@@ -99,7 +99,7 @@ async fn a_full_disk_fails_each_commit_whole_and_the_server_recovers_by_itself()
     let (anyone, pid) = (Caller::anonymous(&server.url), server.child.id().try_into().unwrap());
     let allow = |bytes| {
         rlimit::prlimit(pid, rlimit::Resource::FSIZE, Some((bytes, rlimit::INFINITY)), None)
-            .unwrap()
+            .unwrap();
     };
     let alice = Person::onboard(&anyone, "/v1/onboard", "alice").await;
     let bob = Person::onboard(&anyone, "/v1/onboard", "bob").await;

@@ -1,5 +1,6 @@
 //! Two friends with one of everything, and the check that all of it still works.
 
+use futures_util::future::join;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -130,7 +131,7 @@ impl Household {
         alice.login.get(&hook).await.ok().has(json!({ "headers": [{ "name": "X-Key" }] }));
         alice.login.rest("PUT", &hook, json!({ "url": receiver.url("/hook") })).await.ok();
         let test = format!("{hook}/test");
-        let (_, push) = tokio::join!(alice.login.post(&test, json!({})), receiver.answers(200));
+        let (_, push) = join(alice.login.post(&test, json!({})), receiver.answers(200)).await;
         assert!(push.is_signed_with(self.webhook_secret.str()));
 
         anyone

@@ -1,5 +1,6 @@
 //! No client can take more than its share, or keep it by stalling.
 
+use diesel::{RunQueryDsl, dsl::sql, sql_types::BigInt};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -155,7 +156,14 @@ fn an_owner_cannot_fill_the_disk_at_any_speed_and_can_still_stop_a_bot() {
         for _ in 0..5 {
             forge().await.refused(400, "invalid_envelope");
         }
+
+        // Whoever has spent the budget of her logins cannot keep her from ending things.
+        for _ in 0..5 {
+            alice.invite().await;
+        }
+        alice.login.post("/v1/invites", json!({})).await.refused(429, "rate_limited");
         alice.login.post("/v1/emergency-stop", json!({ "bot_id": bot.id })).await.ok();
+        alice.chooses_password().await;
     });
 }
 
@@ -176,5 +184,41 @@ fn one_login_too_many_ends_the_one_that_was_used_longest_ago() {
         sign_in().await.get("/v1/me").await.ok();
         second.get("/v1/me").await.refused(401, "unauthorized");
         first.get("/v1/me").await.ok();
+    });
+}
+
+#[test]
+fn tokens_and_grants_that_have_ended_do_not_pile_up() {
+    World::run(async |world| {
+        let (alice, _, friendship) = world.friends().await;
+        let grants = format!("/v1/relationships/{friendship}/grants");
+        for _ in 0..110 {
+            let token = alice.login.post("/v1/connector-tokens", json!({})).await.ok();
+            alice
+                .login
+                .delete(&format!("/v1/connector-tokens/{}", token["token_id"].str()))
+                .await
+                .ok();
+            let grant =
+                alice.login.post(&grants, json!({ "capability": "calendar.book" })).await.ok();
+            alice.login.delete(&format!("/v1/grants/{}", grant["grant_id"].str())).await.ok();
+        }
+        assert_eq!(alice.login.get("/v1/connector-tokens").await.ok()["tokens"].list().len(), 102);
+        alice.assistant.tool("whoami", json!({})).await.ok();
+        let count = sql::<BigInt>("SELECT count(*) FROM grants WHERE capability = 'calendar.book'");
+        assert_eq!(
+            count.get_result(&mut open_database(world.data_dir(), "botsocial.db")),
+            Ok(21_i64)
+        );
+    });
+}
+
+#[test]
+fn an_owners_agents_leave_them_room_for_a_stream() {
+    World::run_with(&[("BOTSOCIAL_LISTENERS_PER_OWNER", "1")], async |world| {
+        let alice = world.person("alice").await;
+        let _taken = alice.assistant.stream("").await;
+        alice.assistant.get("/v1/stream").await.refused(503, "overloaded");
+        alice.login.stream("").await;
     });
 }

@@ -35,7 +35,11 @@ fn the_old_key_opens_nothing_afterwards_and_all_goes_on_working() {
             seals(world.data_dir()),
         );
 
-        world.operator("rotate-key").await.ok();
+        world.operator("rotate-key").await.fails("add --keep-old FILE or --discard-old");
+        world.operator("rotate-key --keep-old audit.db").await.fails("File exists");
+        let safe = tempfile::TempDir::new().unwrap();
+        world.operator(&format!("rotate-key --keep-old {}/old", safe.path().display())).await.ok();
+        assert_eq!(stored_in(safe.path()), old_key.as_bytes());
         let stored = stored_in(world.data_dir());
         for old in old_seals.iter().map(Vec::as_slice).chain([old_key.trim().as_bytes()]) {
             assert!(!stored.windows(old.len()).any(|bytes| bytes == old));
@@ -70,7 +74,7 @@ fn the_next_start_ends_a_rotation_that_was_cut_short() {
         world.stop().await;
         let attachment = fs::read_dir(files).unwrap().next().unwrap().unwrap().path();
         fs::rename(&attachment, &aside).and_then(|()| fs::create_dir(&attachment)).unwrap();
-        world.operator("rotate-key").await.fails("Is a directory");
+        world.operator("rotate-key --discard-old").await.fails("Is a directory");
         fs::remove_dir(&attachment).and_then(|()| fs::rename(&aside, &attachment)).unwrap();
         fs::rename(&key, &next).and_then(|()| fs::write(&key, &old_key)).unwrap();
 

@@ -137,7 +137,7 @@ async fn look_for_secrets() {
     let log = fs::read_to_string(log).unwrap();
     assert!(holds(&everything, WORDS.as_bytes()) && !holds(log.as_bytes(), WORDS.as_bytes()));
     let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).expect(line));
-    Value::from_iter(lines.filter(|line| line["span"]["request_id"] == *id)).has(json!([
+    lines.filter(|line| line["span"]["request_id"] == *id).collect::<Value>().has(json!([
         { "level": "ERROR", "cause": "database: trapped" },
         { "message": "request", "method": "POST", "route": "/v1/homes/{home}/send", "status": 500 },
     ]));

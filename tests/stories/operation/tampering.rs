@@ -34,7 +34,9 @@ fn rewrite(world: &World, _: i64) -> String {
 }
 
 /// Each forgery, and the record at which it shows: from the start, or if not positive from the end.
-const FORGERIES: [(Forgery, i64); 8] = [
+const FORGERIES: [(Forgery, i64); 10] = [
+    (|_, _| "UPDATE audit_postings SET seqs = replace(seqs, ',3,', ',')".into(), 3),
+    (|_, _| "UPDATE audit_postings SET seqs = 'not json'".into(), 2),
     (|_, _| "UPDATE audit_events SET actor = 'platform' WHERE seq = 3".into(), 3),
     (|_, _| "UPDATE audit_events SET data = 'not json' WHERE seq = 3".into(), 3),
     (|_, _| "DELETE FROM audit_events WHERE seq = 3".into(), 3),
@@ -185,5 +187,36 @@ fn a_lost_log_stops_the_start_until_the_operator_accepts_the_loss() {
         chain(&alice).await.has(json!({ "ok": true, "count": 1 }));
         let verify = format!("audit verify --key {}", key.str());
         assert!(world.operator(&verify).await.ok().contains("accepted unchecked"));
+    });
+}
+
+#[test]
+fn a_forged_index_shows_no_one_elses_record_and_skips_none_of_ones_own() {
+    World::run(async |world| {
+        let (alice, bob) = (world.person("alice").await, world.person("bob").await);
+        let page = async || alice.login.get("/v1/audit-events?limit=2").await.ok()["events"].take();
+        let (newest, bobs) = (page().await, bob.audited("owner.login").await[0]["seq"].take());
+        let forgery = format!(
+            "INSERT INTO audit_postings VALUES ('{}', '', {bobs}, '[2,3,4,{bobs}]')",
+            alice.owner_id
+        );
+        open_database(world.data_dir(), "audit.db").batch_execute(&forgery).unwrap();
+        assert_eq!(page().await, json!([newest[1]]));
+    });
+}
+
+#[test]
+fn winding_back_the_logs_schema_does_not_get_a_cut_tail_signed() {
+    World::run(async |world| {
+        let (alice, records) = alice_and_records(world).await;
+        world.stop().await;
+        let forgery = format!(
+            "{UNGUARD} DELETE FROM audit_events WHERE seq = {records};
+            ALTER TABLE audit_progress DROP COLUMN checkpoint;
+            DELETE FROM __diesel_schema_migrations WHERE version = '0003'"
+        );
+        open_database(world.data_dir(), "audit.db").batch_execute(&forgery).unwrap();
+        world.start().await;
+        chain(&alice).await.has(json!({ "ok": false, "broken_at": records }));
     });
 }

@@ -153,11 +153,17 @@ fn data_is_backed_up_before_it_is_migrated_and_an_unsigned_log_is_then_signed() 
         fs::write(world.data_dir().join("backups"), "in the way").unwrap();
         world.operator("serve").await.fails("cannot back up before migrating");
         fs::remove_file(world.data_dir().join("backups")).unwrap();
+        // The log is migrated, and then the main database is not.
+        let mut db = open_database(world.data_dir(), "botsocial.db");
+        db.batch_execute("CREATE TABLE signup_codes (in_the_way)").unwrap();
+        world.operator("serve").await.fails("migrating");
+        db.batch_execute("DROP TABLE signup_codes").unwrap();
+        drop(db);
         world.start().await;
         household.assert_unchanged(&world.anyone).await;
         assert!(world.operator("audit verify").await.ok().contains("accepted unchecked"));
 
-        let backup = world.data_dir().join("backups/schema-0007-0002");
+        let backup = world.data_dir().join("backups/schema-0007-0003");
         assert!(!backup.join("kms.key").exists());
         world.stop().await;
         world.operator(&format!("restore --replace {}", backup.display())).await.ok();

@@ -10,7 +10,7 @@ pub struct EndSession {
 }
 
 impl Operation for EndSession {
-    const SPEC: Spec = Spec::named("end_session").delete("/v1/me/sessions/{session_id}");
+    const SPEC: Spec = Spec::named("end_session").protects().delete("/v1/me/sessions/{session_id}");
     type Context = Call;
     type Output = Done;
 

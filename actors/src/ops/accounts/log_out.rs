@@ -6,7 +6,7 @@ use crate::{ops::prelude::*, wire::views::Done};
 pub struct LogOut {}
 
 impl Operation for LogOut {
-    const SPEC: Spec = Spec::named("log_out").post("/v1/auth/logout", 200);
+    const SPEC: Spec = Spec::named("log_out").protects().post("/v1/auth/logout", 200);
     type Context = Call;
     type Output = Done;
 

@@ -23,7 +23,7 @@ pub struct PasswordReplaced {
 }
 
 impl Operation for ReplacePassword {
-    const SPEC: Spec = Spec::named("replace_password").post("/v1/me/password", 200);
+    const SPEC: Spec = Spec::named("replace_password").protects().post("/v1/me/password", 200);
     type Context = Call;
     type Output = PasswordReplaced;
 

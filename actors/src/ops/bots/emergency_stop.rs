@@ -25,8 +25,10 @@ pub struct Stopped {
 }
 
 impl Operation for EmergencyStop {
-    const SPEC: Spec =
-        Spec::named("emergency_stop").post("/v1/emergency-stop", 200).tool(Effect::Destructive);
+    const SPEC: Spec = Spec::named("emergency_stop")
+        .protects()
+        .post("/v1/emergency-stop", 200)
+        .tool(Effect::Destructive);
     type Context = Call;
     type Output = Stopped;
 

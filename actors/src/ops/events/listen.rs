@@ -64,7 +64,7 @@ impl Platform {
         caller: Principal,
         interest: Interest,
     ) -> Result<Subscription> {
-        let client = (caller.token, self.shares.listeners.admit(caller.owner)?);
+        let client = (caller.token, self.shares.listeners.admit((&caller).into())?);
         Ok(Subscription::open(self.feed.clone(), caller.owner, Some(client), interest))
     }
 }

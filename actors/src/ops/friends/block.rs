@@ -62,8 +62,11 @@ impl Block {
 }
 
 impl Operation for Block {
-    const SPEC: Spec =
-        Spec::named("block").post("/v1/blocks", 200).tool(Effect::Destructive).account_wide();
+    const SPEC: Spec = Spec::named("block")
+        .protects()
+        .post("/v1/blocks", 200)
+        .tool(Effect::Destructive)
+        .account_wide();
     type Context = Call;
     type Output = NewStatus;
 

@@ -35,8 +35,12 @@ impl<'de> Deserialize<'de> for Presented {
 }
 
 impl Presented {
+    /// One that a suspended owner minted is as good as none.
     fn find(&self, db: &mut Db) -> Result<Option<RoomTicket>> {
-        db.ticket_with(&secret::fingerprint(self.0.expose()))
+        let Some(ticket) = db.ticket_with(&secret::fingerprint(self.0.expose()))? else {
+            return Ok(None);
+        };
+        Ok(db.get(ticket.owner_id)?.suspended_at.is_none().then_some(ticket))
     }
 
     /// The ticket and its room, if it is one to a face room.

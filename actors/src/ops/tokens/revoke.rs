@@ -15,6 +15,7 @@ pub struct RevokedToken {
 
 impl Operation for RevokeConnectorToken {
     const SPEC: Spec = Spec::named("revoke_connector_token")
+        .protects()
         .delete("/v1/connector-tokens/{token_id}")
         .tool(Effect::Destructive);
     type Context = Call;

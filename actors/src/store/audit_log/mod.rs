@@ -1,17 +1,19 @@
 //! The audit log's own append-only file.
 
+mod listings;
 mod schema;
 mod shared;
 mod watch;
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
 use diesel::{connection::SimpleConnection, prelude::*};
 use diesel_migrations::EmbeddedMigrations;
 
+pub use self::listings::Listings;
 use self::{
     schema::{
         audit_events as records, audit_postings as postings, audit_progress as progress,
@@ -160,16 +162,18 @@ impl AuditLog {
             .filter(postings::owner_id.eq(owner).and(postings::topic.eq(topic)))
             .filter(postings::first.lt(page.before))
             .order(postings::first.desc())
-            .select(postings::seqs);
+            .select((postings::first, postings::seqs));
         let mut seqs: Vec<i64> = Vec::new();
-        for posting in listed.load_iter::<String, _>(&mut self.db.0)? {
-            let posting: Vec<i64> = serde_json::from_str(&posting?)?;
-            seqs.extend(posting.into_iter().filter(|seq| *seq < page.before));
+        for posting in listed.load_iter::<(i64, String), _>(&mut self.db.0)? {
+            // The check of the chain finds a row that is damaged. No row may steer a page past others.
+            let (first, posting) = posting?;
+            let posting: Vec<i64> = serde_json::from_str(&posting).unwrap_or_default();
+            seqs.extend(posting.into_iter().filter(|seq| (first..page.before).contains(seq)));
             if seqs.len() > page.limit as usize {
                 break;
             }
         }
-        let Paged { rows: seqs, next_before } = page.of([seqs, shared].concat(), |seq| *seq);
+        let Paged { rows: seqs, next_before } = page.of([&seqs[..], &shared].concat(), |seq| *seq);
         let mut rows = Vec::with_capacity(seqs.len());
         for seq in seqs {
             let record = records::table.find(seq).select(StoredRecord::as_select());
@@ -177,6 +181,10 @@ impl AuditLog {
                 record.get_result(&mut self.db.0).optional()?.and_then(StoredRecord::parse),
             );
         }
+        let (owner, shared) = (owner.to_string(), HashSet::<i64>::from_iter(shared));
+        rows.retain(|Chained { record, .. }| {
+            record.owners.contains(&owner) || shared.contains(&record.seq)
+        });
         Ok(Paged { rows, next_before })
     }
 }

@@ -3,7 +3,7 @@
 use diesel::prelude::*;
 
 use crate::{
-    store::{Db, row::row, schema::grants},
+    store::{Db, Tx, row::row, schema::grants},
     wire::{
         capability::{Capability, Scope},
         error::Result,
@@ -43,5 +43,25 @@ impl Db {
         let wanted = grants::relationship_id.eq(id).and(grants::status.eq(status));
         let query = grants::table.filter(wanted).order(grants::seq);
         Ok(query.select(Grant::as_select()).load(&mut self.0)?)
+    }
+}
+
+impl Tx<'_> {
+    /// Deletes the ended grants that `grant` succeeds, apart from the newest `kept` of those that were
+    /// revoked by name, and as many of the others.
+    pub fn forget_grants_before(&mut self, grant: &Grant, kept: usize) -> Result<()> {
+        let alike = (grants::relationship_id.eq(grant.relationship_id))
+            .and(grants::granted_bot.eq(grant.granted_bot))
+            .and(grants::capability.eq(grant.capability));
+        let ended = grants::table.filter(alike.and(grants::status.ne(GrantStatus::Active)));
+        let newest_first =
+            ended.order(grants::seq.desc()).select((grants::id, grants::withdrawn_seq.is_null()));
+        let ended: Vec<(GrantId, bool)> = newest_first.load(&mut self.0)?;
+        let (named, others): (Vec<_>, Vec<_>) =
+            ended.into_iter().partition(|(_, is_other)| !is_other);
+        for (id, _) in named.into_iter().skip(kept).chain(others.into_iter().skip(kept)) {
+            diesel::delete(grants::table.find(id)).execute(self.write())?;
+        }
+        Ok(())
     }
 }

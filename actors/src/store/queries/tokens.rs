@@ -3,7 +3,12 @@
 use diesel::{dsl::not, prelude::*};
 
 use crate::{
-    store::{Db, Tx, prepared::execute, row::row, schema::tokens},
+    store::{
+        Db, Tx,
+        prepared::execute,
+        row::row,
+        schema::{inbox_cursors, tokens},
+    },
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq, TokenId},
@@ -74,6 +79,24 @@ impl Tx<'_> {
     pub fn touch_token(&mut self, id: TokenId) -> Result<()> {
         let used = tokens::last_used_at.eq(self.now());
         execute!(diesel::update(tokens::table.find(id)).set(used), self.write())?;
+        Ok(())
+    }
+
+    /// Deletes all but the newest `kept` of an owner's revoked tokens of one kind.
+    pub fn forget_revoked_tokens(
+        &mut self,
+        owner: OwnerId,
+        kind: TokenKind,
+        kept: usize,
+    ) -> Result<()> {
+        let own = tokens::owner_id.eq(owner).and(tokens::kind.eq(kind));
+        let revoked = tokens::table.filter(own.and(tokens::revoked_at.is_not_null()));
+        let newest_first = revoked.order(tokens::seq.desc()).select(tokens::id);
+        for id in newest_first.load::<TokenId>(&mut self.0)?.into_iter().skip(kept) {
+            diesel::delete(inbox_cursors::table.filter(inbox_cursors::token_id.eq(id)))
+                .execute(self.write())?;
+            diesel::delete(tokens::table.find(id)).execute(self.write())?;
+        }
         Ok(())
     }
 

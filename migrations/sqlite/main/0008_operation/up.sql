@@ -1,5 +1,7 @@
 -- The signed end of the audit chain. It is kept apart from the log, so that a cut or a rewrite shows.
 ALTER TABLE head ADD COLUMN audit_checkpoint TEXT;
+-- A log from before there were checkpoints is signed as it stands, at the next start.
+UPDATE head SET audit_checkpoint = 'unsigned' WHERE EXISTS (SELECT 1 FROM platform_keys);
 -- The master key before a rotation, sealed with the new one, until every attachment has been resealed.
 ALTER TABLE head ADD COLUMN sealed_retired_key BLOB;
 

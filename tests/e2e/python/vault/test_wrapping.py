@@ -55,7 +55,7 @@ async def test_a_plain_key_is_refused_until_a_rotation_wraps_it(server):
         assert "run `botsocial rotate-key`" in server.refusal_to_start()
         assert key_text(server) == plain
 
-        server.run("rotate-key")
+        server.run("rotate-key", "--discard-old")
         assert key_text(server).startswith("vault:v1:")
         assert server.files_holding(plain) == []
         server.start()
@@ -69,7 +69,7 @@ async def test_vault_may_rotate_its_key_and_retire_the_old_version(vault, server
     await pair.check_a_line_arrives()
 
     server.stop()
-    server.run("rotate-key")
+    server.run("rotate-key", "--discard-old")
     assert key_text(server).startswith("vault:v2:")
     vault.write(f"transit/keys/{KEY}/config", min_decryption_version=2)
     server.start()
@@ -78,7 +78,7 @@ async def test_vault_may_rotate_its_key_and_retire_the_old_version(vault, server
 
 async def test_after_leaving_vault_the_server_starts_without_it(vault, server, pair):
     server.stop()
-    server.run("rotate-key", "--leave-vault")
+    server.run("rotate-key", "--discard-old", "--leave-vault")
     assert re.fullmatch("[0-9a-f]{64}", key_text(server))
 
     vault.close()
