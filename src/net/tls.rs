@@ -1,6 +1,10 @@
 //! HTTPS from certificate files.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Context, Result, bail};
 use parking_lot::RwLock;
@@ -50,10 +54,13 @@ impl Tls {
 impl Files {
     fn read(&self) -> Result<TlsAcceptor> {
         let Self { chain, key } = self;
-        let certificates = CertificateDer::pem_file_iter(chain)
-            .and_then(Iterator::collect)
+        let certificates = pem(chain)
+            .and_then(|pem| {
+                Ok(CertificateDer::pem_slice_iter(pem.as_bytes()).collect::<Result<_, _>>()?)
+            })
             .with_context(|| format!("tls_cert_file: cannot read {}", chain.display()))?;
-        let private_key = PrivateKeyDer::from_pem_file(key)
+        let private_key = pem(key)
+            .and_then(|pem| Ok(PrivateKeyDer::from_pem_slice(pem.as_bytes())?))
             .with_context(|| format!("tls_key_file: cannot read a key from {}", key.display()))?;
         let config = ServerConfig::builder_with_provider(aws_lc_rs::default_provider().into())
             .with_safe_default_protocol_versions()?
@@ -68,4 +75,9 @@ impl Files {
             })?;
         Ok(Arc::new(config).into())
     }
+}
+
+/// A byte order mark would hide the first section.
+fn pem(path: &Path) -> Result<String> {
+    Ok(fs::read_to_string(path)?.trim_start_matches('\u{feff}').to_owned())
 }

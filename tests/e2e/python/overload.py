@@ -81,7 +81,7 @@ async def friends(connection: rig.Connection) -> tuple[str, str, str]:
 
 
 async def neighbours(server: rig.Server) -> None:
-    own, *crowd = await server.pool(1 + NOISY_CONNECTIONS)
+    [own] = await server.pool(1)
     quiet, noisy = await friends(own), await friends(own)
     for _ in range(2_000):
         await own.send(*noisy)
@@ -106,6 +106,7 @@ async def neighbours(server: rig.Server) -> None:
                 await asyncio.sleep(0.05)
 
     for name, noise in noises.items():
+        crowd = await server.pool(NOISY_CONNECTIONS)
         until, waits = time.monotonic() + 5, []
         making = asyncio.gather(*(keep_making(noise, each, until) for each in crowd))
         while (started := time.monotonic()) < until:
@@ -113,6 +114,8 @@ async def neighbours(server: rig.Server) -> None:
             await own.raw(quiet[0], "GET", "/v1/approvals")
             waits.append(1000 * (time.monotonic() - started))
         await making
+        for connection in crowd:
+            connection.writer.close()
         median, worst = statistics.median(waits), max(waits)
         print(f"a line and a read beside {name}: median {median:.1f} ms, worst {worst:.0f} ms")
 

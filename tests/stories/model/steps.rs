@@ -70,7 +70,7 @@ impl Step {
             600..920 => Self::Allow(allowance(dice, model, from, to)?),
             920..925 => Self::ReplaceToken(Some(from).filter(|_| model.is_live(from))?),
             925..955 => Self::Wait(*[SECOND, 3 * MINUTE, HOUR, 13 * HOUR, 2 * DAY].choose(dice)?),
-            955..996 => Self::Panic(ACTORS.choose(dice)?),
+            955..992 => Self::Panic(ACTORS.choose(dice)?),
             _ => Self::Restart,
         })
     }

@@ -106,7 +106,9 @@ fn a_flood_is_found_by_time_and_address_and_deleted_only_when_meant() {
         signs_in(world, "spam1", PASSWORD).await.refused(401, "invalid_credentials");
         world.admin("delete --yes ben").await;
         assert_eq!(names(world, "list").await, ["ann"]);
-        signs_in(world, "ann", PASSWORD).await.ok();
+        let ann = world.anyone.holding(&signs_in(world, "ann", PASSWORD).await.ok()["owner_token"]);
+        ann.get("/v1/me/export").await.ok()["records"][0]["data"]
+            .has(json!({ "signed_up_from": "198.51.100.7" }));
     });
 }
 

@@ -158,8 +158,10 @@ fn data_is_backed_up_before_it_is_migrated_and_an_unsigned_log_is_then_signed() 
         db.batch_execute("CREATE TABLE signup_codes (in_the_way)").unwrap();
         world.operator("serve").await.fails("migrating");
         db.batch_execute("DROP TABLE signup_codes").unwrap();
-        drop(db);
         world.start().await;
+        // The older schema had no place for this.
+        db.batch_execute("UPDATE owners SET signed_up_from = '127.0.0.1'").unwrap();
+        drop(db);
         household.assert_unchanged(&world.anyone).await;
         assert!(world.operator("audit verify").await.ok().contains("accepted unchecked"));
 

@@ -45,7 +45,11 @@ pub struct ExportPage {
 #[serde(tag = "type", content = "data", rename_all = "snake_case")]
 #[expect(clippy::large_enum_variant, reason = "a page of them lives only until it is serialised")]
 enum Exported {
-    Account(Identity),
+    Account {
+        #[serde(flatten)]
+        identity: Identity,
+        signed_up_from: Option<String>,
+    },
     ConnectorToken(TokenRow),
     Relationship(RelationshipRow),
     Room(Outline),
@@ -99,7 +103,9 @@ impl Place {
         let owner = cx.caller.owner;
         Ok(match self {
             Self::Account => {
-                records.push(Exported::Account(Identity::load(db, cx)?));
+                let (identity, signed_up_from) =
+                    (Identity::load(db, cx)?, db.get(owner)?.signed_up_from);
+                records.push(Exported::Account { identity, signed_up_from });
                 records.extend(
                     db.tokens_of(owner, tokens::KINDS)?
                         .into_iter()
