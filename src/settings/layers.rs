@@ -45,7 +45,11 @@ impl Layers {
         let usual = Some(PathBuf::from("botsocial.env")).filter(|usual| usual.exists());
         if let Some(path) = env::var_os(ENV_FILE).map(PathBuf::from).or(usual) {
             let unreadable = || format!("cannot read {}", path.display());
-            let text = fs::read_to_string(&path).with_context(unreadable)?;
+            // The parser would read lines that end in a bare CR as one, and drop all but the first.
+            let text = fs::read_to_string(&path)
+                .with_context(unreadable)?
+                .replace("\r\n", "\n")
+                .replace('\r', "\n");
             let pairs = dotenvy::from_read_iter(text.trim_start_matches('\u{feff}').as_bytes());
             variables = pairs.collect::<Result<_, _>>().with_context(unreadable)?;
             variables

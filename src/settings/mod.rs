@@ -67,6 +67,7 @@ pub struct Settings {
     pub trusted_networks: Networks,
     /// Who may open an account: `open`, `code` or `closed`.
     #[default(SignUpMode::Open)]
+    #[serde(deserialize_with = "values::in_any_case")]
     pub signup: SignUpMode,
     /// Codes, separated by commas, that admit a new account and lift its address's budget.
     /// `botsocial admin make-code` makes ones that run out.

@@ -5,10 +5,17 @@ use std::net::{IpAddr, Ipv6Addr};
 use botsocial_actors::Peer;
 use ipnet::IpNet;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::IntoDeserializer};
 use url::Url;
 
 use crate::web::is_this_machine;
+
+/// Reads one of a set of lowercase words.
+pub(super) fn in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    from: D,
+) -> Result<T, D::Error> {
+    T::deserialize(String::deserialize(from)?.trim().to_lowercase().into_deserializer())
+}
 
 /// A scheme, host and port, with no trailing slash.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

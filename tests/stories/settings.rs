@@ -88,3 +88,13 @@ async fn a_misspelt_name_in_the_env_file_stops_the_start() {
         Ended::after(&mut botsocial(folder.path()), "serve").await.fails(named);
     }
 }
+
+#[tokio::test]
+async fn an_env_file_is_read_in_any_case_and_with_any_line_ends() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("botsocial.env"), "LOG=0\rBOTSOCIAL_SIGNUP=Closed\r").unwrap();
+    let server = Process::start(botsocial(folder.path()).arg("serve"));
+    let sign_up =
+        Caller::anonymous(&server.url).post("/v1/onboard", json!({ "username": "ann" })).await;
+    sign_up.refused(403, "signup_closed");
+}
