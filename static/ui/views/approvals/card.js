@@ -14,7 +14,7 @@ import { decide, deskOf, isClean, isEdited, update } from "./desk.js";
 import { findingsOf, isPaused } from "./findings.js";
 import { bringIntoView, focusNext, isOnScreen, readOn } from "./focus.js";
 import { kindOf } from "./kinds/index.js";
-import { useJustMoved, useOnScreen } from "./watch.js";
+import { useJustMoved, useKeptHeight, useOnScreen } from "./watch.js";
 
 /** @type {Record<string, keyof import("./controls.js").Acts | undefined>} */
 const KEYS = { a: "approve", e: "edit", r: "reject", n: "note" };
@@ -44,6 +44,8 @@ export function ApprovalCard({ card, inline, gone, selection, onSeen, onDecided,
   const findings = findingsOf(card, kind.line);
   const waits = card.status === "pending" && (!gone || Boolean(desk.busy));
   const paused = waits && isPaused(card);
+  // In a wide font the buttons take two rows, and the outcome one.
+  useKeptHeight(foot, !waits);
   const held = useJustMoved(element) || Boolean(desk.busy || desk.done);
   const selectable = selection && waits && isClean(card) ? selection : undefined;
 

@@ -52,6 +52,19 @@ export function useJustMoved(element) {
   return settling;
 }
 
+/**
+ * Once `isKept`, the element gets no shorter than it was, so that nothing below it jumps.
+ * @param {ElementRef} element @param {boolean} isKept
+ */
+export function useKeptHeight(element, isKept) {
+  const height = useRef(0);
+  useLayoutEffect(() => {
+    if (!element.current) return;
+    element.current.style.minHeight = isKept && height.current ? `${height.current}px` : "";
+    if (!isKept) height.current = element.current.getBoundingClientRect().height;
+  });
+}
+
 /** @param {ElementRef} element @param {string} [rootMargin] */
 export function useOnScreen(element, rootMargin) {
   const [state, setState] = useState({ now: false, ever: false });
