@@ -57,7 +57,7 @@ pub(super) fn whole(number: &Number<'_>) -> Option<Hit> {
     let action = if is_named(number) {
         // A time in milliseconds may follow any word.
         (!number.is_timestamp()).then_some(Action::block_if(fits(SCHEMES, digits)))?
-    } else if number.is_series() || number.words().all(|word| number.is_ordinary(word)) {
+    } else if is_list(number) || number.words().all(|word| number.is_ordinary(word)) {
         return None;
     } else if fits(SCHEMES, digits) {
         Action::block_if(is_printed(number))
@@ -91,6 +91,13 @@ fn among_fours(fours: &Number<'_>) -> Vec<Hit> {
     let windows = groups.windows(4).map(|four| fours.part(four[0].start..four[3].end));
     let cards = windows.filter(|four| fits(SCHEMES, &four.digits)).filter_map(|four| whole(&four));
     cards.map(|card| Hit { action: Action::block_if(is_certain), ..card }).collect()
+}
+
+/// Every group of one card in 10,000 ends in a zero. So four fours pass for round numbers only if two
+/// of them are hundreds.
+fn is_list(number: &Number<'_>) -> bool {
+    let hundreds = number.groups.iter().filter(|group| group.ends_with("00")).count();
+    number.is_series() && (number.counts_upward() || hundreds >= 2 || !number.is_grouped(&[4; 4]))
 }
 
 fn is_named(number: &Number<'_>) -> bool {

@@ -95,14 +95,15 @@ impl<'a> Number<'a> {
 
     /// Whether its groups count upward or are all round, as those of a list do.
     pub fn is_series(&self) -> bool {
-        let values: Vec<u64> = self.groups.iter().map_while(|group| group.parse().ok()).collect();
-        let rises_by = |most| values.is_sorted_by(|a, b| a < b && b - a <= most);
         let is_round =
             |group: &&str| group.ends_with('0') && group.len().abs_diff(self.groups[0].len()) <= 1;
-        values.len() >= 3
-            && (rises_by(10)
-                || values.len() >= 6 && rises_by(u64::MAX)
-                || self.groups.iter().all(is_round))
+        self.counts_upward() || self.groups.len() >= 3 && self.groups.iter().all(is_round)
+    }
+
+    pub fn counts_upward(&self) -> bool {
+        let values: Vec<u64> = self.groups.iter().map_while(|group| group.parse().ok()).collect();
+        let rises_by = |most| values.is_sorted_by(|a, b| a < b && b - a <= most);
+        values.len() >= 3 && (rises_by(10) || values.len() >= 6 && rises_by(u64::MAX))
     }
 
     /// Whether it could be a Unix time of these decades, in seconds or a finer unit.

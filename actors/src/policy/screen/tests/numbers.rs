@@ -215,3 +215,8 @@ fn an_amount_is_digits_beside_a_currency() {
         "I promise to pay you back",
     ]);
 }
+
+#[test]
+fn a_card_whose_groups_all_end_in_zero_is_no_list() {
+    assert_blocked(BankCard, &["4270 8930 4350 1330", "4270-8930-4350-1330"]);
+}

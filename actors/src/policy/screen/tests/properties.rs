@@ -57,6 +57,9 @@ proptest! {
         unseen in select(vec!["", "\u{200b}", "\u{ad}", "\u{2060}"]),
         (before, after) in (WORDS, WORDS),
     ) {
+        // One in 200,000 reads as a list of round numbers.
+        let ending = |zeros: &[u32]| digits.chunks(4).filter(|group| group.ends_with(zeros)).count();
+        prop_assume!(ending(&[0]) < 4 || ending(&[0, 0]) < 2);
         let spell = |digit: &u32| format!("{}{unseen}", char::from_u32(zero + digit).unwrap());
         let groups: Vec<String> = digits.chunks(4).map(|group| group.iter().map(spell).collect()).collect();
         let text = format!("{before} {} {after}", groups.join(gap));
