@@ -22,8 +22,8 @@ use crate::{
 };
 
 /// How long records gather before they are appended. They are already safe in the outbox, and
-/// a larger batch shares more of its index rows and pages.
-const GATHERING: Duration = Duration::from_millis(500);
+/// a larger batch shares more of its index rows and pages. But its sync holds up the writer for longer.
+const GATHERING: Duration = Duration::from_millis(200);
 
 const RECHECK_EVERY: Duration = Duration::from_hours(1);
 

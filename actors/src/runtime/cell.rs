@@ -38,7 +38,7 @@ struct Unfinished {
 
 /// A request, where to answer it, and the lease that keeps the actor running until then.
 pub(super) struct Letter<E: Entity, R: Request<E>> {
-    pub request: R,
+    pub request: Box<R>,
     pub reply: oneshot::Sender<Result<R::Reply>>,
     pub lease: Arc<Addr<Cell<E>>>,
     /// The client's request, which the log names.
@@ -103,7 +103,7 @@ impl<E: Entity> Tenant<E> {
         }
     }
 
-    async fn take_turn<R: Request<E>>(&mut self, request: R) -> Result<Answer<R::Reply>> {
+    async fn take_turn<R: Request<E>>(&mut self, request: Box<R>) -> Result<Answer<R::Reply>> {
         if self.unfinished.failed.take() {
             self.entity = None;
         }
@@ -116,7 +116,8 @@ impl<E: Entity> Tenant<E> {
             let _nothing_in_flight = self.unfinished.running.write().await;
             self.entity.insert(Box::pin(E::load(self.id, &self.commons.env)).await?)
         };
-        let answer = request.handle(entity).await;
+        // Each future around this one would copy all of it.
+        let answer = Box::pin(request.handle(entity)).await;
         self.commons.faults.strike(E::NAME);
         answer
     }

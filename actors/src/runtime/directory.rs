@@ -106,7 +106,7 @@ impl<E: Entity> Directory<E> {
         let address = self.address(id)?;
         let (reply, answer) = oneshot::channel();
         address.do_send(Letter {
-            request,
+            request: request.into(),
             reply,
             lease: address.clone(),
             span: tracing::Span::current(),

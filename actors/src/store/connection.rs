@@ -8,6 +8,7 @@ use diesel::{
 };
 use diesel_migrations::{EmbeddedMigrations, MigrationHarness};
 
+use super::standing::Standing;
 use crate::wire::error::{Code, Error, Result};
 
 /// A commit is fsynced before it returns. A commit that leaves the write-ahead log at 128 MiB also
@@ -43,7 +44,13 @@ pub enum OpenError {
 }
 
 /// A connection. Every query is a method of this type or of [`Tx`](super::Tx).
-pub struct Db(pub(super) SqliteConnection);
+pub struct Db(pub(super) SqliteConnection, pub(super) Memory);
+
+/// What the writer keeps beside its connection. A transaction that fails takes it along.
+#[derive(Default)]
+pub(super) struct Memory {
+    pub standing: Option<Standing>,
+}
 
 impl Db {
     pub(super) fn for_writing(path: &Path) -> Result<Self, OpenError> {
@@ -56,7 +63,7 @@ impl Db {
     }
 
     fn open(path: &Path, settings: &str) -> Result<Self, OpenError> {
-        let mut db = Self(SqliteConnection::establish(&path.to_string_lossy())?);
+        let mut db = Self(SqliteConnection::establish(&path.to_string_lossy())?, Memory::default());
         db.wait_for_locks(PATIENCE_MS)?;
         db.0.batch_execute(settings)?;
         Ok(db)
@@ -81,7 +88,7 @@ impl Db {
 
     /// Runs `work` under the write lock. It is committed only if it succeeds.
     pub(super) fn writing<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.transaction("BEGIN IMMEDIATE", work)
+        self.transaction("BEGIN IMMEDIATE", work).inspect_err(|_| self.1 = Memory::default())
     }
 
     fn transaction<T>(

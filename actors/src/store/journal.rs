@@ -10,13 +10,12 @@ use diesel::{RunQueryDsl, dsl::sql, sql_types::Integer};
 use super::{Db, OpenError, connection::PATIENCE_MS};
 use crate::wire::error::{Error, Result};
 
-/// The log is copied at this many pages, which is 48 MiB. A page that many commits touch is thus
-/// copied seldom.
+/// The log starts over at this many pages, which is 48 MiB.
 const LONG: i32 = 12_288;
 
-/// How many pages the writer may be left to copy. If a slow reader keeps the log from starting over,
-/// the next try is after as many new ones.
-const REMAINDER: i32 = 2_048;
+/// The log is copied each time that it has grown by this many pages, which is 4 MiB. A commit's sync
+/// waits behind the copier's, so that must be short. The writer may be left half as many.
+const STEP: i32 = 1_024;
 
 /// SQLite's kinds of checkpoint, by its names for them.
 #[derive(Debug, Clone, Copy)]
@@ -57,20 +56,24 @@ impl Copier {
             return false;
         };
         self.tried_at.take_if(|tried_at| pages < *tried_at);
-        let is_due = pages >= self.tried_at.map_or(LONG, |tried_at| tried_at + REMAINDER);
+        let is_due = pages >= self.tried_at.unwrap_or(0) + STEP;
         if is_due {
             self.tried_at = Some(pages);
         }
         is_due
     }
 
-    /// Copies what there is, and then what came meanwhile. Returns whether little is left.
+    /// Copies what there is and, if the log is long, what came meanwhile. Returns whether it is time
+    /// for the writer to copy the little that is left.
     pub fn catch_up(&mut self) -> Result<bool> {
         let mut copied = 0;
         for _ in 0..4 {
             let Some(now) = self.db.checkpoint(Checkpoint::Passive)? else { break };
             self.file.sync_data().map_err(Error::internal)?;
-            if now.pages - copied <= REMAINDER {
+            if now.pages < LONG {
+                break;
+            }
+            if now.pages - copied <= STEP / 2 {
                 return Ok(true);
             }
             copied = now.copied;
@@ -134,20 +137,17 @@ mod tests {
             (Copier::open(&path).unwrap(), Db::for_reading(&path).unwrap());
         let mut commits = |count| (0..count).map(|_| commit(&mut writer, &mut copier)).unzip();
 
-        let (lengths, tries): (Vec<_>, Vec<_>) = commits(12);
-        assert!(lengths.is_sorted() && !tries.contains(&true));
         reader.0.batch_execute("BEGIN; SELECT count(*) FROM bulk").unwrap();
-        let (lengths, tries) = commits(6);
-        assert!(lengths.is_sorted());
-        assert_eq!(tries, [true, false, false, true, false, false]);
+        let (lengths, tries): (Vec<_>, Vec<_>) = commits(14);
+        assert!(lengths.is_sorted() && lengths[13] > LONG);
+        assert_eq!(tries, [false, true].repeat(7));
         assert!(!Db::for_reading(&path).unwrap().empty_journal().unwrap());
 
         reader.0.batch_execute("COMMIT").unwrap();
-        let (lengths, tries) = commits(3);
-        assert_eq!(tries, [true, false, false]);
-        assert!(lengths[1] < REMAINDER, "{lengths:?}");
+        let (lengths, _) = commits(3);
+        assert!(lengths[1] > LONG && lengths[2] < STEP, "{lengths:?}");
         assert!(reader.empty_journal().unwrap());
         let count = sql::<BigInt>("SELECT count(*) FROM bulk").get_result(&mut reader.0);
-        assert_eq!(count, Ok(21_i64));
+        assert_eq!(count, Ok(17_i64));
     }
 }

@@ -14,6 +14,7 @@ mod readers;
 mod row;
 mod schema;
 pub mod snapshot;
+mod standing;
 mod tx;
 mod writer;
 

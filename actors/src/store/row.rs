@@ -39,12 +39,21 @@ impl Tx<'_> {
     }
 }
 
-/// Declares a row of `$table`. If `due` names a column,
-/// the timer hears of it at each write.
+macro_rules! way {
+    ($tx:ident) => {
+        $tx.write()
+    };
+    ($tx:ident append) => {
+        $tx.append()
+    };
+}
+
+/// Declares a row of `$table`. If `due` names a column, the timer hears of it at each write. With
+/// `by append`, it is written through [`Tx::append`].
 macro_rules! row {
     (
         $(#[$meta:meta])*
-        pub struct $name:ident in $table:ident $(, due $due:ident)? {
+        pub struct $name:ident in $table:ident $(, due $due:ident)? $(, by $way:ident)? {
             pub id: $id:ty,
             $($fields:tt)+
         }
@@ -59,14 +68,14 @@ macro_rules! row {
 
         impl $crate::store::row::Row for $name {
             fn insert(&self, tx: &mut $crate::store::Tx<'_>) -> Result<()> {
-                $crate::store::prepared::execute!(diesel::insert_into($table::table).values(self), tx.write())?;
+                $crate::store::prepared::execute!(diesel::insert_into($table::table).values(self), $crate::store::row::way!(tx $($way)?))?;
                 $(tx.schedule(self.$due);)?
                 Ok(())
             }
 
             fn update(&self, tx: &mut $crate::store::Tx<'_>) -> Result<()> {
                 let update = diesel::update($table::table.find(self.id)).set(self);
-                $crate::store::prepared::execute!(update, tx.write())?;
+                $crate::store::prepared::execute!(update, $crate::store::row::way!(tx $($way)?))?;
                 $(tx.schedule(self.$due);)?
                 Ok(())
             }
@@ -84,3 +93,4 @@ macro_rules! row {
 }
 
 pub(super) use row;
+pub(super) use way;

@@ -79,6 +79,9 @@ pub(super) struct Batch {
 impl Batch {
     pub fn begin(db: &mut Db, now: Timestamp) -> Result<Self> {
         let head = db.head()?;
+        if db.1.standing.is_none() {
+            db.recall_afresh();
+        }
         let (events, room_events, reoriented, concerned, errands, revoked, audited, swept) =
             Default::default();
         let commit = Commit {
@@ -235,6 +238,12 @@ impl<'a> Tx<'a> {
 
     /// The connection, for a statement that writes.
     pub(super) fn write(&mut self) -> &mut SqliteConnection {
+        self.db.recall_afresh();
+        self.append()
+    }
+
+    /// The same for a statement that leaves tokens, owners, Bots, relationships and grants as they are.
+    pub(super) fn append(&mut self) -> &mut SqliteConnection {
         self.dirty = true;
         &mut self.db.0
     }

@@ -102,7 +102,7 @@ impl Message for Flush {
     type Result = ();
 }
 
-/// The copier is back, and says whether little is left to copy.
+/// The copier is back, and says whether the log is to start over.
 struct Copied(Box<Copier>, bool);
 
 impl Message for Copied {
@@ -173,7 +173,7 @@ impl Writer {
         })
     }
 
-    /// Sends the copier off if the write-ahead log is long. A failure is logged where it happens, and
+    /// Sends the copier off if the write-ahead log has grown. A failure is logged where it happens, and
     /// the log stays as it is until the next try.
     fn tend_journal(&mut self, context: &mut Context<Self>) {
         if let Some(db) = &mut self.db

@@ -11,6 +11,9 @@ use super::{string_form, time::Timestamp};
 /// A place in the one rising sequence that orders everything stored. An event's is its cursor.
 pub type Seq = i64;
 
+/// Three letters and a `_`.
+const PREFIX_LEN: usize = 4;
+
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident = $prefix:literal,)+) => {$(
         $(#[$doc])*
@@ -39,7 +42,10 @@ macro_rules! ids {
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(&self.spelled())
+                let mut text = [b'_'; PREFIX_LEN + ULID_LEN];
+                text[..PREFIX_LEN - 1].copy_from_slice($prefix.as_bytes());
+                text[PREFIX_LEN..].copy_from_slice(self.0.array_to_str(&mut [0; ULID_LEN]).as_bytes());
+                f.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
             }
         }
 

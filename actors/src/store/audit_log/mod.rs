@@ -88,9 +88,9 @@ impl AuditLog {
     /// Opens a log that is up to date.
     pub fn open(path: &Path) -> Result<Self> {
         let mut db = Db::for_writing(path)?;
-        // No request waits for its commits, so they may copy the write-ahead log, at 16 MiB.
-        // Its cache holds as much, so that a large batch writes each page once.
-        db.0.batch_execute("PRAGMA wal_autocheckpoint = 4096; PRAGMA cache_size = -16384")?;
+        // No request waits for its commits, so they may copy the write-ahead log, at 4 MiB.
+        // Its cache is larger, so that a large batch writes each page once.
+        db.0.batch_execute("PRAGMA wal_autocheckpoint = 1024; PRAGMA cache_size = -16384")?;
         Self::on(db, path)
     }
 
@@ -227,14 +227,14 @@ impl Appender<'_> {
         for (record, topics) in &private {
             for topic in topics.iter().map(String::as_str).chain([EVERYTHING]) {
                 for owner in &record.owners {
-                    listed.entry((owner, topic)).or_default().push(record.seq);
+                    listed.entry((topic, owner)).or_default().push(record.seq);
                 }
             }
         }
         // In the order of the table, each row finds its page where the last one left it.
         let mut rows = Vec::from_iter(listed);
         rows.sort_unstable_by_key(|(key, _)| *key);
-        for ((owner, topic), seqs) in rows {
+        for ((topic, owner), seqs) in rows {
             let posting = (
                 postings::owner_id.eq(owner),
                 postings::topic.eq(topic),

@@ -16,7 +16,7 @@ diesel::table! {
 }
 
 diesel::table! {
-    audit_postings (owner_id, topic, first) {
+    audit_postings (topic, owner_id, first) {
         owner_id -> Text,
         topic -> Text,
         first -> BigInt,

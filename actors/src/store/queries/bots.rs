@@ -102,7 +102,8 @@ impl Db {
     }
 
     pub fn bot_status(&mut self, id: BotId) -> Result<BotStatus> {
-        Ok(bots::table.find(id).select(bots::status).get_result(&mut self.0)?)
+        let status = bots::table.find(id).select(bots::status);
+        self.recalled(|known| &mut known.bot_statuses, id, |db| Ok(status.get_result(&mut db.0)?))
     }
 
     pub fn description_of(&mut self, id: BotId) -> Result<Option<String>> {

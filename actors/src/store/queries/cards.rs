@@ -17,7 +17,7 @@ use crate::{
 
 row! {
     /// Something that a Bot wants to do, put to its owner.
-    pub struct Card in cards, due due_at {
+    pub struct Card in cards, due due_at, by append {
         pub id: ApprovalId,
         #[diesel(skip_update)]
         pub seq: Seq,

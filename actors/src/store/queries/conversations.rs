@@ -18,7 +18,7 @@ use crate::{
 row! {
     /// A chat between the Bot that opened it and its peer.
 
-    pub struct Conversation in chats, due due_at {
+    pub struct Conversation in chats, due due_at, by append {
         pub id: ConversationId,
         pub seq: Seq,
         /// For a chat in a room, a derived id that names no row.
@@ -259,14 +259,14 @@ impl Tx<'_> {
             chats::updated_at.eq(chat.updated_at),
             chats::updated_seq.eq(chat.updated_seq),
         );
-        execute!(diesel::update(chats::table.find(chat.id)).set(progress), self.write())?;
+        execute!(diesel::update(chats::table.find(chat.id)).set(progress), self.append())?;
         Ok(())
     }
 
     /// Outdates what the actor of a chat has cached.
     pub fn raise_revision(&mut self, id: ConversationId) -> Result<()> {
         let raise = chats::revision.eq(chats::revision + 1);
-        execute!(diesel::update(chats::table.find(id)).set(raise), self.write())?;
+        execute!(diesel::update(chats::table.find(id)).set(raise), self.append())?;
         Ok(())
     }
 }

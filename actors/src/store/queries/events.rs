@@ -104,9 +104,9 @@ impl Db {
 impl Tx<'_> {
     pub fn move_inbox_cursor(&mut self, token: TokenId, bot: BotId, to: Seq) -> Result<()> {
         use inbox_cursors::{bot_id, seq, table, token_id};
-        diesel::delete(table.find((token, bot))).execute(self.write())?;
+        diesel::delete(table.find((token, bot))).execute(self.append())?;
         let row = (token_id.eq(token), bot_id.eq(bot), seq.eq(to));
-        diesel::insert_into(table).values(row).execute(self.write())?;
+        diesel::insert_into(table).values(row).execute(self.append())?;
         Ok(())
     }
 

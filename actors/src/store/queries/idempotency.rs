@@ -34,8 +34,8 @@ impl Db {
 impl Tx<'_> {
     pub fn remember(&mut self, row: &Remembered) -> Result<()> {
         let lapsed = keys::table.find((row.owner_id, &row.operation, &row.name));
-        diesel::delete(lapsed).execute(self.write())?;
-        execute!(diesel::insert_into(keys::table).values(row), self.write())?;
+        diesel::delete(lapsed).execute(self.append())?;
+        execute!(diesel::insert_into(keys::table).values(row), self.append())?;
         Ok(())
     }
 }

@@ -48,6 +48,11 @@ impl Db {
 
     /// What lets `sender` write to `recipient` on this relationship.
     pub fn link(&mut self, id: RelationshipId, sender: BotId, recipient: BotId) -> Result<Link> {
+        let read = |db: &mut Self| db.read_link(id, sender, recipient);
+        self.recalled(|known| &mut known.links, (id, sender, recipient), read)
+    }
+
+    fn read_link(&mut self, id: RelationshipId, sender: BotId, recipient: BotId) -> Result<Link> {
         use relationships::{
             requester_auto_approve, requester_bot, requester_paused, status, target_auto_approve,
             target_paused,

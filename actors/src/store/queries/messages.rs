@@ -17,7 +17,7 @@ use crate::{
 
 row! {
     /// A line, from its draft to its end. It is stored by [`Tx::add_message`].
-    pub struct Message in messages {
+    pub struct Message in messages, by append {
         pub id: MessageId,
         #[diesel(skip_update)]
         pub seq: Seq,

@@ -22,9 +22,9 @@ impl Db {
 
 impl Tx<'_> {
     pub fn spend_nonce(&mut self, bot: BotId, nonce: &str, until: Timestamp) -> Result<()> {
-        diesel::delete(nonces::table.find((bot, nonce))).execute(self.write())?;
+        diesel::delete(nonces::table.find((bot, nonce))).execute(self.append())?;
         let row = (nonces::bot_id.eq(bot), nonces::nonce.eq(nonce), nonces::due_at.eq(until));
-        execute!(diesel::insert_into(nonces::table).values(row), self.write())?;
+        execute!(diesel::insert_into(nonces::table).values(row), self.append())?;
         Ok(())
     }
 }

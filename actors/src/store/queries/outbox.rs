@@ -44,17 +44,19 @@ impl Db {
 
 impl Tx<'_> {
     pub fn keep_audit_stamp(&mut self, stamp: &str) -> Result<()> {
-        diesel::update(head::table).set(head::audit_stamp.eq(stamp)).execute(self.write())?;
+        diesel::update(head::table).set(head::audit_stamp.eq(stamp)).execute(self.append())?;
         Ok(())
     }
 
     pub fn keep_audit_checkpoint(&mut self, signed: &str) -> Result<()> {
-        diesel::update(head::table).set(head::audit_checkpoint.eq(signed)).execute(self.write())?;
+        diesel::update(head::table)
+            .set(head::audit_checkpoint.eq(signed))
+            .execute(self.append())?;
         Ok(())
     }
 
     pub fn trim_outbox(&mut self, through: Seq) -> Result<()> {
-        diesel::delete(outbox::table.filter(outbox::seq.le(through))).execute(self.write())?;
+        diesel::delete(outbox::table.filter(outbox::seq.le(through))).execute(self.append())?;
         Ok(())
     }
 }

@@ -101,7 +101,12 @@ impl Db {
     }
 
     pub fn owner_version(&mut self, id: OwnerId) -> Result<i64> {
-        Ok(owners::table.find(id).select(owners::version).get_result(&mut self.0)?)
+        let version = owners::table.find(id).select(owners::version);
+        self.recalled(
+            |known| &mut known.owner_versions,
+            id,
+            |db| Ok(version.get_result(&mut db.0)?),
+        )
     }
 }
 

@@ -175,7 +175,7 @@ impl Tx<'_> {
             data: serde_json::to_string(data)?,
             created_at: self.now(),
         };
-        execute!(diesel::insert_into(events::table).values(&event), self.write())?;
+        execute!(diesel::insert_into(events::table).values(&event), self.append())?;
         let item = event.in_inboxes.then(|| event.item()).transpose()?;
         self.publish().room_events.push((room.id, item.map(Into::into)));
         Ok(event.seq)

@@ -15,7 +15,7 @@ use crate::{
 
 row! {
     /// A line for a room, from its draft to its end.
-    pub struct RoomLine in lines {
+    pub struct RoomLine in lines, by append {
         pub id: RoomLineId,
         #[diesel(skip_update)]
         pub seq: Seq,

@@ -71,7 +71,8 @@ impl Db {
     pub fn is_token_live(&mut self, id: TokenId) -> Result<bool> {
         let is_live = tokens::revoked_at.is_null().and(not(tokens::suspended));
         let query = tokens::table.find(id).select(is_live);
-        Ok(query.get_result(&mut self.0).optional()?.unwrap_or(false))
+        let read = |db: &mut Self| Ok(query.get_result(&mut db.0).optional()?.unwrap_or(false));
+        self.recalled(|known| &mut known.live_tokens, id, read)
     }
 }
 

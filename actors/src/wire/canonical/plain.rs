@@ -42,6 +42,9 @@ impl<'a> Sorter<'a> {
             members.push((name, start..sorter.out.len() - inside));
             Some(())
         })?;
+        if members.is_sorted_by(|a, b| a.0 < b.0) {
+            return Some(());
+        }
         members.sort_unstable_by_key(|(name, _)| *name);
         if members.windows(2).any(|pair| pair[0].0 == pair[1].0) {
             return None;
