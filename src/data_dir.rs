@@ -28,6 +28,9 @@ impl DataDir {
     /// For a server: takes the locks, and creates what is missing, readable only by this user.
     pub fn claim(settings: &Settings) -> Result<Self> {
         let mut data = Self::lock(settings)?;
+        if data.layout.postgres.is_some() {
+            return Ok(data);
+        }
         let Self { layout, temporary, .. } = &mut data;
         ensure!(
             settings.temporary() != [false, true] || !layout.audit_log.exists(),

@@ -8,6 +8,7 @@ use crate::{
     policy::{limits::Limits, webhook::PushRules},
     runtime::{clock::Clock, faults::Faults},
     upkeep::Layout,
+    wire::secret::Secret,
 };
 
 /// What a platform is started with.
@@ -15,6 +16,8 @@ use crate::{
 pub struct Config {
     /// Where its data is.
     pub data: Layout,
+    /// The NATS servers, for a node of a cluster.
+    pub nats_url: Option<Secret>,
     /// The folder in which the data is backed up before it is migrated, if it is to be.
     pub backups: Option<PathBuf>,
     /// Signs the audit log as it stands, whatever has been done to it.

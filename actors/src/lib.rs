@@ -10,6 +10,7 @@ mod audit;
 mod bot;
 mod calendar;
 mod catalogue;
+mod cluster;
 mod config;
 mod conversation;
 mod custody;
@@ -26,6 +27,7 @@ mod pip;
 mod platform;
 mod policy;
 mod push;
+mod remote;
 mod room;
 mod rotation;
 mod runtime;
@@ -41,6 +43,7 @@ pub use self::{
     access::{Pass, Principal, Shares, SignUpMode, SignUpRules, Source},
     audit::{Integrity, checkpoints::Verdict},
     catalogue::{Door, Effect, Entry, Invocation, Method, Route, Spec, TokenUse},
+    cluster::check_bus,
     config::Config,
     custody::{MasterKeyError, MasterKeySource, Transit},
     federation::Peer,
@@ -59,7 +62,7 @@ pub use self::{
         disk,
         faults::Faults,
     },
-    store::OpenError,
+    store::{Location, OpenError},
     upkeep::{DataError, Layout, Manifest, Migrations, Progress, Schema},
     vitals::Vitals,
     wire::{

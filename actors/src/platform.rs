@@ -5,15 +5,20 @@ use std::sync::Arc;
 use actix::ArbiterHandle;
 
 use crate::{
-    access::{Attempts, Claims, Principal, RoomBudgets, Sessions, Shares, SignUpRules},
+    access::{
+        Attempts, ChangeBudgets, Claims, Principal, RoomBudgets, Sessions, Shares, SignUpRules,
+    },
     audit::{Audit, Bell},
     bot::{BotActor, Surroundings},
+    cluster::{Cluster, Placed, Placement},
     config::Config,
     conversation::ConversationActor,
     errands,
     files::FileTurns,
     inbox::Feed,
-    pip, policy, push,
+    pip,
+    policy::{self, limits::HOUR},
+    push, remote,
     room::RoomActor,
     runtime::{
         clock::Clock,
@@ -30,13 +35,14 @@ use crate::{
     wire::{
         error::Result,
         fact::{Actor, Fact},
+        time::Timestamp,
     },
 };
 
 /// A running platform. It must be started inside an actix system.
 pub struct Platform {
     pub(crate) services: Arc<Services>,
-    pub(crate) bots: Arc<Directory<BotActor>>,
+    pub(crate) bots: Arc<Placed<BotActor>>,
     around: Arc<Surroundings>,
     pub(crate) audit: Arc<Audit>,
     pub(crate) timer: Arc<Timer>,
@@ -48,6 +54,8 @@ pub struct Platform {
     pub(crate) file_turns: FileTurns,
     pub(crate) sign_up: SignUpRules,
     pub(crate) shares: Shares,
+    pub(crate) changes: ChangeBudgets,
+    pub(crate) cluster: Option<Arc<Cluster>>,
     pub(crate) commits: Arc<Commits>,
     pub(crate) default_timezone: String,
     threads: Threads,
@@ -62,7 +70,9 @@ impl Platform {
             Default::default();
         let feed = Arc::new(Feed::new(thread("feed")?));
         let (courier, errands) = errands::channel();
+        let placement = Arc::new(Placement::default());
         let observers: Vec<Arc<dyn Observer>> = vec![
+            placement.clone(),
             Arc::new(courier),
             sessions.clone(),
             feed.clone(),
@@ -73,27 +83,48 @@ impl Platform {
         let services = Services::open(&config, KeyForm::AsSet, observers, &threads).await?;
         let (faults, starter) = (config.faults, services.clone());
         services.store.commit(move |tx| record_start(tx, &starter)).await?;
-        thread("errands")?.spawn(errands::run(errands, services.clone(), feed.clone()));
-        services.store.commit(push::resume_all).await?;
+        let (cluster, calls) = match config.nats_url {
+            Some(url) => {
+                Some(Cluster::join(&services, url, placement.clone(), thread("cluster")?).await?)
+            }
+            None if services.store.follower().is_some() => return Err(DataError::NatsAlone),
+            None => None,
+        }
+        .unzip();
+        let abandoned =
+            if placement.has_company() { services.clock.now() - HOUR } else { Timestamp::NEVER };
+        services.store.commit(move |tx| push::abandon_tests(tx, abandoned)).await?;
+        thread("errands")?.spawn(errands::run(errands, services.clone(), feed.clone(), placement));
         pip::keys::mint_missing(&services).await?;
         let limits = &services.limits;
 
         let audit = Audit::start(services.clone(), bell, &thread("audit")?, faults.clone());
         let arbiters =
             (0..threads::cores()).map(|_| thread("actors")).collect::<Result<Vec<_>, _>>()?;
+        let site = Site {
+            services: &services,
+            arbiters: &arbiters,
+            faults: &faults,
+            cluster: cluster.as_ref(),
+        };
         let around = Arc::new(Surroundings {
             services: services.clone(),
-            conversations: directory(services.clone(), &services, &arbiters, &faults),
-            rooms: directory(services.clone(), &services, &arbiters, &faults),
+            conversations: site.place(services.clone()),
+            rooms: site.place(services.clone()),
         });
-        let bots = Arc::new(directory(around.clone(), &services, &arbiters, &faults));
+        let bots = Arc::new(site.place(around.clone()));
+        if let Some((cluster, calls)) = cluster.as_ref().zip(calls) {
+            let (bots, around) = (bots.clone(), around.clone());
+            cluster.serve(calls, move |call| remote::answer(bots.clone(), around.clone(), call));
+        }
         arbiters[0].spawn(timer.clone().run(services.clone()));
         arbiters[0]
             .spawn(Chores { bots: bots.clone(), around: around.clone(), feed: feed.clone() }.run());
 
         Ok(Arc::new(Self {
-            attempts: Attempts::new(limits),
-            room_budgets: RoomBudgets::new(limits),
+            attempts: Attempts::new(limits, cluster.clone()),
+            room_budgets: RoomBudgets::new(limits, cluster.clone()),
+            changes: ChangeBudgets::new(limits, cluster.clone()),
             claims: Claims::default(),
             file_turns: FileTurns::new(limits.files_in_memory, services.clock.clone()),
             sign_up: config.sign_up,
@@ -107,6 +138,7 @@ impl Platform {
             feed,
             sessions,
             commits,
+            cluster,
             threads,
         }))
     }
@@ -130,7 +162,7 @@ impl Platform {
 
     /// How many Bot, conversation and room actors are in memory.
     pub fn running_actors(&self) -> usize {
-        self.bots.running() + self.conversations().running() + self.rooms().running()
+        self.bots.here.running() + self.conversations().here.running() + self.rooms().here.running()
     }
 
     /// Runs a `task` on each of the platform's threads, until it stops.
@@ -148,33 +180,44 @@ impl Platform {
 
     /// Brings the audit log up to date and stops every thread. Call it once the doors are shut.
     pub async fn stop(&self) {
+        if let Some(cluster) = &self.cluster {
+            // If this fails, its leases run out.
+            let _ = cluster.leave().await;
+        }
         // What cannot be appended now stays in the outbox until the next start.
         let _ = self.audit.close().await;
         self.threads.stop();
     }
 
-    pub(crate) fn conversations(&self) -> &Directory<ConversationActor> {
+    pub(crate) fn conversations(&self) -> &Placed<ConversationActor> {
         &self.around.conversations
     }
 
-    pub(crate) fn rooms(&self) -> &Directory<RoomActor> {
+    pub(crate) fn rooms(&self) -> &Placed<RoomActor> {
         &self.around.rooms
     }
 }
 
-fn directory<E: Entity>(
-    env: Arc<E::Env>,
-    services: &Services,
-    arbiters: &[ArbiterHandle],
-    faults: &Faults,
-) -> Directory<E> {
-    Directory::new(
-        env,
-        arbiters.to_vec(),
-        services.limits.actors,
-        services.clock.clone(),
-        faults.clone(),
-    )
+/// What every kind of actor is housed with.
+struct Site<'a> {
+    services: &'a Services,
+    arbiters: &'a [ArbiterHandle],
+    faults: &'a Faults,
+    cluster: Option<&'a Arc<Cluster>>,
+}
+
+impl Site<'_> {
+    fn place<E: Entity>(&self, env: Arc<E::Env>) -> Placed<E> {
+        let Services { limits, clock, .. } = self.services;
+        let here = Directory::new(
+            env,
+            self.arbiters.to_vec(),
+            limits.actors,
+            clock.clone(),
+            self.faults.clone(),
+        );
+        Placed { here, cluster: self.cluster.cloned() }
+    }
 }
 
 fn record_start(tx: &mut Tx<'_>, Services { platform_key: key, .. }: &Services) -> Result<()> {

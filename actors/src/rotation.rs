@@ -22,6 +22,7 @@ use crate::{
 /// Seals everything with a new key, `wrapped` by Vault if that is set. Nothing else may be running,
 /// and `services` is of no use afterwards.
 pub async fn rotate(services: &Arc<Services>, wrapped: bool) -> Result<()> {
+    services.data.check_no_node_runs()?;
     let source = &services.data.master_key;
     let next = source.create_next(wrapped).await?;
 

@@ -39,7 +39,9 @@ impl Services {
     /// rest is kept for those who are here already.
     pub fn check_disk(&self, bytes: usize) -> Result<()> {
         let free = self.data.free_bytes().map_err(Error::internal)?;
-        if free.saturating_sub(bytes as u64) < self.limits.free_disk_floor() {
+        if free
+            .is_some_and(|free| free.saturating_sub(bytes as u64) < self.limits.free_disk_floor())
+        {
             return Err(Code::DiskFull.because(
                 "the server is short of disk space, and takes no new accounts or files; tell its operator",
             ));

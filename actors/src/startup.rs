@@ -8,12 +8,12 @@ use crate::{
     custody::{MasterKey, Passwords, PlatformKey, SealedPlatformKey},
     egress::Egress,
     federation::Federation,
-    files::Vault,
+    files::{Shelf, Vault},
     outbound::Gates,
     rotation,
     runtime::{admission::Admission, disk, threads::Threads},
     services::Services,
-    store::{Db, Observer, Store, audit_log::AuditLog},
+    store::{Db, Observer, Side, Store, audit_log::AuditLog},
     upkeep::{At, DataError, Layout, Result, Schema},
 };
 
@@ -38,20 +38,27 @@ impl Services {
     ) -> Result<Arc<Self>> {
         let Config { data, limits, clock, faults, .. } = config.clone();
         let passwords = Passwords::new(&limits).map_err(DataError::PasswordCost)?;
+        let main = data.main();
+        let _alone = main.is_shared().then(|| Db::alone(&main)).transpose().at(main.name())?;
         let schema = data.schema()?;
         let (master_key, stored_key) = unlock(config, form).await?;
         back_up_before_migrating(config, &schema)
             .map_err(|cause| DataError::BeforeMigrating(cause.into()))?;
 
-        AuditLog::create(&data.audit_log, (data.migrations.audit)()).at(&data.audit_log)?;
-        let (path, migrations) = (&data.database, (data.migrations.main)());
+        data.migrate()?;
         let store =
-            Store::open(path, migrations, observers, threads, clock.clone(), faults).at(path)?;
+            Store::open(main.clone(), observers, threads, clock.clone(), faults).at(main.name())?;
+        let shelf = if main.is_shared() {
+            Shelf::Table(Side::new(&main))
+        } else {
+            disk::create_private_folder(&data.attachments).at(&data.attachments)?;
+            Shelf::Folder(data.attachments.clone())
+        };
         let is_new = stored_key.is_none();
         let (origin, peers) = config.federation.clone();
         let services = Arc::new(Self {
             platform_key: stored_key.map_or_else(|| PlatformKey::generate(clock.now()), Ok)?,
-            vault: Vault::open(data.attachments.clone()).at(&data.attachments)?,
+            vault: Vault(shelf),
             egress: Egress::new(config.allow_private_targets, clock.clone()),
             calendar_reads: Admission::new(limits.requests, limits.calendar_reads_per_owner),
             push: config.push.clone(),
@@ -85,20 +92,20 @@ impl Services {
                 tx.insert_platform_key(&key.kid, &key.sealed)?;
             }
             // The records that this leaves in the outbox must come after those that the log has.
-            tx.skip_to(AuditLog::open(&services.data.audit_log)?.outbox_seq()?);
-            checkpoints::accept(tx, &services.data.audit_log, &services.platform_key)
+            tx.skip_to(AuditLog::open(&services.data.log())?.outbox_seq()?);
+            checkpoints::accept(tx, &services.data.log(), &services.platform_key)
         });
         Ok(signed.await?)
     }
 
     /// Refuses a log that is unsigned or gone. One that is merely broken is served, and says so.
     async fn catch_up_with_audit_log(&self) -> Result<()> {
-        let (path, copy) = (&self.data.audit_log, self.store.read(Db::audit_checkpoint).await?);
-        let mut log = AuditLog::open(path)?;
+        let (place, copy) = (self.data.log(), self.store.read(Db::audit_checkpoint).await?);
+        let mut log = AuditLog::open(&place)?;
         let checkpoint = checkpoints::latest(&mut log, copy, &self.platform_key.public())?
-            .ok_or_else(|| DataError::Unsigned(path.clone()))?;
+            .ok_or_else(|| DataError::Unsigned(place.name().into()))?;
         if checkpoint.seq > 0 && log.tip()?.is_none() {
-            return Err(DataError::LostLog(path.clone(), checkpoint.seq));
+            return Err(DataError::LostLog(place.name().into(), checkpoint.seq));
         }
         // An old copy of the database is behind its log, which would take new records for old.
         let skipped = self.store.commit(move |tx| {
@@ -108,9 +115,10 @@ impl Services {
         Ok(skipped.await?)
     }
 
-    /// Deletes the files that have no row. No upload may be under way.
+    /// Deletes the files that have no row. No upload may be under way. A cluster sweeps as it runs.
     pub async fn sweep_attachments(&self) -> Result<()> {
-        self.vault.sweep(&self.store.read(Db::attachment_ids).await?).at(&self.data.attachments)
+        let Shelf::Folder(folder) = &self.vault.0 else { return Ok(()) };
+        Shelf::sweep(folder, &self.store.read(Db::attachment_ids).await?).at(folder)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{
     audit::Integrity,
     platform::Platform,
     store::{Commit, Db, Observer},
-    wire::error::Result,
+    wire::error::{Error, Result},
 };
 
 /// Counts the transactions that have been committed.
@@ -51,12 +51,15 @@ impl Platform {
             commits: self.commits.0.load(Ordering::Relaxed),
             audit_backlog: self.services.store.read(Db::outbox_length).await.ok(),
             audit_chain: self.audit.integrity().await.ok().flatten(),
-            free_bytes: self.services.data.free_bytes().ok(),
+            free_bytes: self.services.data.free_bytes().ok().flatten(),
         }
     }
 
-    /// Fails while the database cannot be read or written.
+    /// Fails, with a `reason`, while the database cannot be read or written or NATS cannot be reached.
     pub async fn check_ready(&self) -> Result<()> {
-        self.services.store.check().await
+        let unready =
+            |_| Error::overloaded().with("reason", "the database cannot be read or written");
+        self.services.store.check().await.map_err(unready)?;
+        self.cluster.iter().try_for_each(|cluster| cluster.check())
     }
 }

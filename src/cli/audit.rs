@@ -1,7 +1,7 @@
 //! `botsocial audit`.
 
 use anyhow::{Result, bail, ensure};
-use botsocial_actors::{Integrity, Layout, PublicKey, Verdict};
+use botsocial_actors::{Integrity, Layout, Location, PublicKey, Verdict};
 use clap::{Args, Subcommand};
 
 use super::{Setup, stopped};
@@ -59,10 +59,14 @@ pub(super) fn verify(layout: &Layout, key: &PublicKey) -> Result<String> {
         layout.verify_audit(key, progress::in_parts("Verifying"))?;
     let (records, signed_at) = (checkpoint.seq, checkpoint.ts);
     if let Integrity::BrokenAt(seq) = integrity {
+        let remedy = match layout.log() {
+            Location::File(path) => {
+                format!(", or move {} away and run `botsocial audit accept`", path.display())
+            }
+            Location::Postgres(_) => String::new(),
+        };
         bail!(
-            "the audit chain is broken at record {seq}; {records} were signed at {signed_at}. \
-            Restore a backup, or move {} away and run `botsocial audit accept`",
-            layout.audit_log.display()
+            "the audit chain is broken at record {seq}; {records} were signed at {signed_at}. Restore a backup{remedy}"
         );
     }
     let mut found =

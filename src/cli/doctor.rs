@@ -2,8 +2,10 @@
 
 use std::{net::IpAddr, path::PathBuf};
 
-use anyhow::{Result, ensure};
-use botsocial_actors::{Clock, Faults, Layout, Limits, MasterKeyError, PublicKey, Schema};
+use anyhow::{Result, anyhow, ensure};
+use botsocial_actors::{
+    Clock, Faults, Layout, Limits, MasterKeyError, PublicKey, Schema, check_bus,
+};
 
 use super::audit;
 use crate::{Settings, admin, data_dir::is_shared, monitor::Monitor, net::Tls};
@@ -38,7 +40,21 @@ pub async fn run(settings: &Settings) -> Result<()> {
     if let Some(schema) = report.check("data", check_data(&layout)) {
         let is_running = admin::Line::open(&layout).await.is_ok();
         report.note("server", Ok(if is_running { "running" } else { "not running" }.to_owned()));
-        report.note("databases", layout.check_pages().map(|()| "sound".into()).map_err(Into::into));
+        if let Some(nats_url) = &settings.nats_url {
+            report.note("cluster", check_cluster(&layout));
+            report.note(
+                "NATS",
+                check_bus(nats_url)
+                    .await
+                    .map(|()| "reached".into())
+                    .map_err(|cause| anyhow!(cause)),
+            );
+        } else {
+            report.note(
+                "databases",
+                layout.check_pages().map(|()| "sound".into()).map_err(Into::into),
+            );
+        }
         report.note("attachments", check_attachments(&layout));
         report.note("file modes", check_modes(settings, &layout));
         report.note("disk", check_disk(&settings.limits, &layout));
@@ -65,13 +81,18 @@ fn check_data(layout: &Layout) -> Result<(Schema, String)> {
     let schema = layout.schema()?;
     layout.check_in_use()?;
     let state = if schema.is_behind { "will be migrated at the next start" } else { "up to date" };
-    Ok((schema, format!("{}, {state}", layout.database.display())))
+    Ok((schema, format!("{}, {state}", layout.main().name().display())))
 }
 
 async fn check_key(layout: &Layout) -> Result<(PublicKey, String)> {
     let key = layout.platform_key().await?;
     ensure!(!layout.master_key.needs_wrapping(), MasterKeyError::Plain);
     Ok((key, format!("it opens the data, whose platform key is {key}")))
+}
+
+fn check_cluster(layout: &Layout) -> Result<String> {
+    ensure!(layout.is_durable()?, "PostgreSQL runs with fsync off, and can lose what was answered");
+    Ok(format!("nodes running: {}", layout.running_nodes()?.unwrap_or_default()))
 }
 
 fn check_attachments(layout: &Layout) -> Result<String> {
@@ -92,7 +113,8 @@ fn check_modes(settings: &Settings, layout: &Layout) -> Result<String> {
 }
 
 fn check_disk(limits: &Limits, layout: &Layout) -> Result<String> {
-    let (free, floor) = (layout.free_bytes()? >> 20, limits.free_disk_floor() >> 20);
+    let Some(free) = layout.free_bytes()? else { return Ok("PostgreSQL's is not checked".into()) };
+    let (free, floor) = (free >> 20, limits.free_disk_floor() >> 20);
     ensure!(free >= floor, "{free} MiB are free, and sign-ups and uploads need {floor}");
     Ok(format!("{free} MiB free"))
 }

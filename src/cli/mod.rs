@@ -6,6 +6,7 @@ mod backup;
 mod demo;
 mod doctor;
 mod load;
+mod migrate;
 mod rotate_key;
 mod serve;
 
@@ -45,6 +46,10 @@ enum Command {
     Backup(backup::Backup),
     /// Put a backup in place of the data. The server must be stopped.
     Restore(backup::Restore),
+    /// Move the data from its files to the empty database at `database_url`, and verify the copy.
+    ///
+    /// The server must be stopped.
+    Migrate(Setup),
     /// Manage accounts and sign-up codes, whether the server is running or not.
     Admin(admin::Admin),
     /// Verify the audit log.
@@ -102,6 +107,7 @@ impl Cli {
             Command::Doctor(setup) => doctor::run(&setup.begin()?).await,
             Command::Backup(backup) => backup.run().await,
             Command::Restore(restore) => restore.run().await,
+            Command::Migrate(setup) => migrate::run(&setup.begin()?).await,
             Command::Admin(admin) => admin.run().await,
             Command::Audit(audit) => audit.run().await,
             Command::RotateKey(rotate) => rotate.run().await,

@@ -96,8 +96,7 @@ fn fine() -> HttpResponse {
 }
 
 async fn ready(site: Data<Site>) -> Result<HttpResponse, Refusal> {
-    let unready = |_| Error::overloaded().with("reason", "the database cannot be read or written");
-    Ok(site.platform.check_ready().await.map(|()| fine()).map_err(unready)?)
+    Ok(site.platform.check_ready().await.map(|()| fine())?)
 }
 
 async fn metrics(

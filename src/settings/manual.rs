@@ -12,6 +12,8 @@ pub(super) const PREFIX: &str = "BOTSOCIAL_";
 const UNPREFIXED: &[&str] = &[
     "host",
     "port",
+    "database_url",
+    "nats_url",
     "public_base_url",
     "data_dir",
     "trust_proxy",

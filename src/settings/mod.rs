@@ -43,6 +43,11 @@ pub struct Settings {
     pub db: Option<PathBuf>,
     /// The audit log, if not `audit.db` in the data folder. `:memory:` makes a temporary one.
     pub audit_db: Option<PathBuf>,
+    /// A `postgres://` URL. With it and `nats_url`, this server is a node of a cluster and keeps all its
+    /// data there. It needs a build with the `cluster` feature.
+    pub database_url: Option<Secret>,
+    /// The `nats://` or `tls://` URLs, separated by commas, by which the nodes of a cluster talk.
+    pub nats_url: Option<Secret>,
     /// The master key, which seals the keys in custody: 32 bytes in hex or base64.
     pub kms_key: Option<Secret>,
     /// Where the master key is kept when none is set, if not `kms.key` in the data folder.

@@ -4,8 +4,8 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use botsocial_actors::{
-    Clock, Config, Faults, Layout, MasterKeySource, Migrations, PushRules, Secret, SignUpRules,
-    Transit, system_zone_name,
+    Clock, Config, DataError, Faults, Layout, MasterKeySource, Migrations, PushRules, Secret,
+    SignUpRules, Transit, system_zone_name,
 };
 use diesel_migrations::{EmbeddedMigrations, embed_migrations};
 
@@ -13,6 +13,8 @@ use super::{Settings, VaultUrl};
 
 const MAIN: EmbeddedMigrations = embed_migrations!("migrations/sqlite/main");
 const AUDIT: EmbeddedMigrations = embed_migrations!("migrations/sqlite/audit");
+
+const POSTGRES: EmbeddedMigrations = embed_migrations!("migrations/postgres");
 
 impl Settings {
     /// Where the data is. A temporary database has its usual place here.
@@ -29,7 +31,22 @@ impl Settings {
                 self.vault_token.clone().context("bad setting: with vault_url, set vault_token")?;
             Ok(Transit { url: url.clone(), key: self.vault_key.clone(), token })
         };
+        let is_postgres = |url: &Secret| {
+            ["postgres://", "postgresql://"]
+                .iter()
+                .any(|scheme| url.expose().trim().starts_with(scheme))
+        };
+        ensure!(
+            self.database_url.iter().all(is_postgres),
+            "bad setting: database_url must start with postgres://"
+        );
+        ensure!(self.database_url.is_some() == self.nats_url.is_some(), DataError::NatsAlone);
+        ensure!(
+            self.database_url.is_none() || self.temporary() == [false; 2],
+            "bad setting: with database_url, no database is temporary"
+        );
         Ok(Layout {
+            postgres: self.database_url.clone(),
             attachments: followed(Layout::attachments_beside(&database)),
             database: followed(database),
             audit_log: followed(place(&self.audit_db, Layout::AUDIT_LOG)),
@@ -38,7 +55,7 @@ impl Settings {
                 file: followed(place(&self.kms_key_file, Layout::KEY_FILE)),
                 transit: self.vault_url.as_ref().map(transit).transpose()?,
             },
-            migrations: Migrations { main: || MAIN, audit: || AUDIT },
+            migrations: Migrations { main: || MAIN, audit: || AUDIT, postgres: || POSTGRES },
         })
     }
 
@@ -71,6 +88,7 @@ impl Settings {
         );
         Ok(Config {
             data,
+            nats_url: self.nats_url.clone(),
             backups: self.backup_before_migrating.then(|| self.backups()),
             // A log that is new at each start cannot end where the last one did.
             accepts_audit_log: self.temporary()[1],

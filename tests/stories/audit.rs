@@ -4,8 +4,8 @@ use std::{fs, os::unix::fs::FileExt};
 
 use crate::kit::*;
 
-fn open_log(world: &World) -> impl SimpleConnection {
-    open_database(world.data_dir(), "audit.db")
+fn open_log(world: &World) -> Database {
+    world.home.database("audit.db")
 }
 
 #[test]
@@ -54,10 +54,7 @@ fn a_change_to_the_log_of_a_stopped_server_shows_in_the_first_query() {
         let last =
             alice.login.get("/v1/audit-events?limit=1").await.ok()["events"][0]["seq"].take();
         world.stop().await;
-        let change = format!(
-            "DROP TRIGGER audit_events_no_update; UPDATE audit_events SET actor = '' WHERE seq = {last}"
-        );
-        open_log(world).batch_execute(&change).unwrap();
+        open_log(world).forge(&format!("UPDATE audit_events SET actor = '' WHERE seq = {last}"));
         world.start().await;
         let chain = alice.login.get("/v1/audit-events").await.ok()["chain"].take();
         chain.has(json!({ "ok": false, "broken_at": last }));
@@ -66,7 +63,7 @@ fn a_change_to_the_log_of_a_stopped_server_shows_in_the_first_query() {
 
 #[test]
 fn a_write_around_sqlite_shows_at_once_and_after_a_restart() {
-    World::run(async |world| {
+    World::run_on_files(&[], async |world| {
         let alice = world.person("alice").await;
         world.restart().await;
         alice.login.get("/v1/audit-events").await.ok()["chain"].has(json!({ "ok": true }));
@@ -91,10 +88,9 @@ fn a_name_that_is_slipped_in_before_its_twin_is_not_shown() {
     World::run(async |world| {
         let alice = world.person("alice").await;
         let before = alice.login.get("/v1/audit-events").await.ok();
-        let slip = r#"DROP TRIGGER audit_events_no_update;
-            UPDATE audit_events SET data = '{"handle":"FORGED",' || substr(data, 2)
+        let slip = r#"UPDATE audit_events SET data = '{"handle":"FORGED",' || substr(data, 2)
             WHERE action = 'bot.registered'"#;
-        open_log(world).batch_execute(slip).unwrap();
+        open_log(world).forge(slip);
         let after = alice.login.request("GET", "/v1/audit-events").send().await.unwrap();
         assert_eq!(after.text().await.unwrap(), before.to_string());
     });
@@ -127,7 +123,7 @@ fn a_name_that_spells_an_id_in_another_case_does_not_stop_the_log() {
 
 #[test]
 fn a_database_that_is_behind_its_log_loses_no_new_record() {
-    World::run(async |world| {
+    World::run_on_files(&[], async |world| {
         let alice = world.person("alice").await;
         alice.audited("owner.login").await;
         world.operator("backup copy").await.ok();

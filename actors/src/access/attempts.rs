@@ -7,10 +7,10 @@ use std::{
     time::Duration,
 };
 
-use moka::{policy::EvictionPolicy, sync::Cache};
-use tokio::sync::{Mutex, OwnedMutexGuard};
+use serde::Serialize;
 
 use crate::{
+    cluster::{Cluster, Ledger, Ledgers},
     policy::{
         limits::{self, Limits},
         window::Window,
@@ -30,7 +30,7 @@ pub struct Source {
     pub trusted: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 enum Bucket {
     SignUps(IpAddr),
     Failures(IpAddr),
@@ -41,7 +41,7 @@ enum Bucket {
 
 /// The recent attempts of each address.
 pub struct Attempts {
-    buckets: Cache<Bucket, Arc<Mutex<Window>>>,
+    buckets: Ledgers<Bucket, Window>,
     limits: Limits,
 }
 
@@ -52,15 +52,16 @@ pub struct Attempts {
 #[must_use]
 pub struct Attempt {
     at: Timestamp,
-    budgets: Vec<OwnedMutexGuard<Window>>,
+    budgets: Vec<Ledger<Window>>,
 }
 
 impl Attempts {
-    pub fn new(limits: &Limits) -> Self {
-        let buckets = Cache::builder()
-            .max_capacity(limits.auth_rate_limit_max_buckets.get().into())
-            .eviction_policy(EvictionPolicy::lru());
-        Self { buckets: buckets.build(), limits: limits.clone() }
+    pub fn new(limits: &Limits, cluster: Option<Arc<Cluster>>) -> Self {
+        let memory = limits::seconds(limits.auth_rate_limit_window_seconds).max(limits::HOUR);
+        Self {
+            buckets: Ledgers::new(limits.auth_rate_limit_max_buckets.get(), memory, cluster),
+            limits: limits.clone(),
+        }
     }
 
     /// Starts a sign-up. Charge it if an account is made.
@@ -101,9 +102,16 @@ impl Attempts {
         .await
     }
 
-    /// Forgets the failures at an account whose owner has shown up. Those of the address stay.
-    pub fn forgive(&self, from: Source, account: String) {
-        self.buckets.invalidate(&Bucket::FailuresAt(network(from.address), account));
+    /// Forgets the failures at an account whose owner has shown up. Those of the address stay. No
+    /// attempt at it may be under way in this task.
+    pub async fn forgive(&self, from: Source, account: String) {
+        let blank = || Window::new(limits::seconds(self.limits.auth_rate_limit_window_seconds), []);
+        // A failure is logged where it happens, and must not undo what the owner has done.
+        if let Ok(mut failures) =
+            self.buckets.open(Bucket::FailuresAt(network(from.address), account), blank).await
+        {
+            *failures = blank();
+        }
     }
 
     async fn begin(
@@ -115,8 +123,7 @@ impl Attempts {
         let mut attempt = Attempt { at: now, budgets: Vec::new() };
         for (bucket, limit) in buckets {
             let scope = if matches!(bucket, Bucket::FailuresAt(..)) { "account" } else { "ip" };
-            let shared = self.buckets.get_with(bucket, || Arc::new(Window::new(span, []).into()));
-            let mut window = shared.lock_owned().await;
+            let mut window = self.buckets.open(bucket, || Window::new(span, [])).await?;
             if let Some(wait) = window.wait(limit, now) {
                 let refusal = Code::RateLimited.because("too many attempts; wait and try again");
                 return Err(refusal.retry_after(wait).with("scope", scope));

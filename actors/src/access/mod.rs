@@ -2,6 +2,7 @@
 
 mod attempts;
 mod authority;
+mod changes;
 mod claim;
 mod principal;
 mod room_budgets;
@@ -12,6 +13,7 @@ mod sign_up;
 pub use self::{
     attempts::{Attempts, Source},
     authority::{Authority, NONCE_MEMORY, replayed},
+    changes::ChangeBudgets,
     claim::{Claim, Claims},
     principal::{Principal, not_custodial, suspended, unauthorized},
     room_budgets::{Budget, RoomBudgets, Turn},

@@ -2,11 +2,11 @@
 
 use std::{collections::HashMap, net::IpAddr, num::NonZeroU32, sync::Arc, time::Duration};
 
-use moka::{policy::EvictionPolicy, sync::Cache};
-use tokio::sync::{Mutex, OwnedMutexGuard};
+use serde::{Deserialize, Serialize};
 
 use super::{Source, attempts::network};
 use crate::{
+    cluster::{Cluster, Ledger, Ledgers},
     policy::{
         limits::{Limits, seconds},
         window::Window,
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// Something that may be done only so often. None spends another's budget.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Budget {
     /// Trying to enter, by a code or by a ticket of either kind.
     Attempts,
@@ -35,7 +35,7 @@ pub enum Budget {
     Previews,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 enum Payer {
     Account(OwnerId),
     Address(IpAddr),
@@ -70,13 +70,13 @@ impl Budget {
     }
 }
 
-#[derive(Default)]
-struct Ledger {
+#[derive(Default, Serialize, Deserialize)]
+struct Spending {
     spent: HashMap<Budget, Window>,
     locked_until: Option<Timestamp>,
 }
 
-impl Ledger {
+impl Spending {
     fn window(&mut self, budget: Budget, limits: &Limits) -> &mut Window {
         self.spent.entry(budget).or_insert_with(|| Window::new(budget.span(limits), []))
     }
@@ -84,7 +84,7 @@ impl Ledger {
 
 /// What each account and address has spent.
 pub struct RoomBudgets {
-    ledgers: Cache<Payer, Arc<Mutex<Ledger>>>,
+    ledgers: Ledgers<Payer, Spending>,
     limits: Limits,
 }
 
@@ -92,17 +92,21 @@ pub struct RoomBudgets {
 /// that guesses cannot pass a limit together.
 pub struct Turn<'a> {
     /// The account's comes first.
-    ledgers: Vec<(Payer, OwnedMutexGuard<Ledger>)>,
+    ledgers: Vec<(Payer, Ledger<Spending>)>,
     limits: &'a Limits,
     now: Timestamp,
 }
 
 impl RoomBudgets {
-    pub fn new(limits: &Limits) -> Self {
-        let ledgers = Cache::builder()
-            .max_capacity(limits.face_room_max_buckets.get().into())
-            .eviction_policy(EvictionPolicy::lru());
-        Self { ledgers: ledgers.build(), limits: limits.clone() }
+    pub fn new(limits: &Limits, cluster: Option<Arc<Cluster>>) -> Self {
+        let spans =
+            [Budget::Attempts, Budget::Creates, Budget::Mints].map(|budget| budget.span(limits));
+        let memory =
+            spans.into_iter().fold(seconds(limits.face_room_lockout_seconds), Duration::max);
+        Self {
+            ledgers: Ledgers::new(limits.face_room_max_buckets.get(), memory, cluster),
+            limits: limits.clone(),
+        }
     }
 
     /// Waits for the budgets of an account, an address or both. A trusted address has none.
@@ -111,14 +115,14 @@ impl RoomBudgets {
         account: Option<OwnerId>,
         from: Option<Source>,
         now: Timestamp,
-    ) -> Turn<'_> {
+    ) -> Result<Turn<'_>> {
         let address =
             from.filter(|from| !from.trusted).map(|from| Payer::Address(network(from.address)));
         let mut ledgers = Vec::new();
         for payer in account.map(Payer::Account).into_iter().chain(address) {
-            ledgers.push((payer, self.ledgers.get_with(payer, Arc::default).lock_owned().await));
+            ledgers.push((payer, self.ledgers.open(payer, Spending::default).await?));
         }
-        Turn { ledgers, limits: &self.limits, now }
+        Ok(Turn { ledgers, limits: &self.limits, now })
     }
 }
 

@@ -35,6 +35,8 @@ impl Default for Sessions {
 impl Sessions {
     /// The holder of `token`.
     pub async fn authenticate(&self, services: &Services, token: &str) -> Result<Principal> {
+        // Another node may have revoked it.
+        services.store.settle().await?;
         let (fingerprint, now) = (secret::fingerprint(token), services.clock.now());
         match self.recent.get(&fingerprint) {
             Some((principal, read_at)) if now < read_at + BELIEVED => Ok(principal),
@@ -75,6 +77,12 @@ impl Observer for Sessions {
             *revocations += 1;
             self.recent.invalidate(&token.fingerprint);
         }
+    }
+
+    fn missed(&self) {
+        let mut revocations = self.revocations.lock();
+        *revocations += 1;
+        self.recent.invalidate_all();
     }
 }
 

@@ -7,6 +7,7 @@ use super::{
     checkpoints,
 };
 use crate::{
+    custody::PlatformKey,
     runtime::{
         directory::{Answer, Entity, Request},
         faults::Faults,
@@ -49,7 +50,7 @@ impl Entity for Auditor {
     type Env = Desk;
 
     async fn load((): (), desk: &Arc<Desk>) -> Result<Self> {
-        let (mut log, desk) = (AuditLog::open(&desk.services.data.audit_log)?, desk.clone());
+        let (mut log, desk) = (AuditLog::open(&desk.services.data.log())?, desk.clone());
         let Services { store, platform_key, .. } = &*desk.services;
         let (left_as, copy) =
             store.read(|db| Ok((db.audit_stamp()?, db.audit_checkpoint()?))).await?;
@@ -61,6 +62,17 @@ impl Entity for Auditor {
         let integrity = (left_as.is_some() && left_as == log.stamp()).then_some(Integrity::Whole);
         Ok(Self { log, desk, checkpoint, integrity, checked: Some(Walk::default()) })
     }
+}
+
+/// Moves `checkpoint` on to the log's own, if another node has signed a later one.
+fn adopt(log: &mut AuditLog, checkpoint: &mut Checkpoint, key: &PlatformKey) -> Result<()> {
+    if log.outbox_seq()? > checkpoint.cursor
+        && let Some(later) = checkpoints::latest(log, None, &key.public())?
+        && later.cursor > checkpoint.cursor
+    {
+        *checkpoint = later;
+    }
+    Ok(())
 }
 
 /// Moves the oldest rows of the outbox to the log. Replies with the last, if there were any.
@@ -77,15 +89,25 @@ impl Request<Auditor> for Append {
         let Some(&(cursor, _)) = rows.last() else {
             return Ok(Answer::Now(None));
         };
-        // Records that someone else has added keep their numbers, and the chain passes them by.
-        let mut tip =
-            Tip { seq: checkpoint.seq.max(Tip::of(log)?.seq), hash: checkpoint.hash.clone() };
-        let lines = rows.iter().flat_map(|(_, records)| records.lines());
-        let chain =
-            lines.map(|line| tip.link(serde_json::from_str(line)?)).collect::<Result<_>>()?;
-        let next = Checkpoint { seq: tip.seq, hash: tip.hash, cursor, ts: clock.now() };
-        let signed = checkpoints::sign(platform_key, &next)?;
-        log.append(|appender| appender.extend(chain, cursor, &signed))?;
+        let signed = log.append(|appender| {
+            adopt(appender.0, checkpoint, platform_key)?;
+            // Records that someone else has added keep their numbers, and the chain passes them by.
+            let mut tip = Tip {
+                seq: checkpoint.seq.max(Tip::of(appender.0)?.seq),
+                hash: checkpoint.hash.clone(),
+            };
+            let new = rows.iter().filter(|(seq, _)| *seq > checkpoint.cursor);
+            let lines = new.flat_map(|(_, records)| records.lines());
+            let chain: Vec<_> =
+                lines.map(|line| tip.link(serde_json::from_str(line)?)).collect::<Result<_>>()?;
+            if chain.is_empty() {
+                return Ok(None);
+            }
+            let next = Checkpoint { seq: tip.seq, hash: tip.hash, cursor, ts: clock.now() };
+            let signed = checkpoints::sign(platform_key, &next)?;
+            appender.extend(chain, cursor, &signed).map(|()| Some((next, signed)))
+        })?;
+        let Some((next, signed)) = signed else { return Ok(Answer::Now(Some(cursor))) };
         *checkpoint = next;
         desk.faults.strike("audit, between its two files");
         // If this fails the rows stay, and the log's own checkpoint keeps them from a second append.
@@ -107,7 +129,9 @@ impl Request<Auditor> for VerifySome {
     type Reply = (Option<Integrity>, bool);
 
     async fn handle(self, auditor: &mut Auditor) -> Result<Answer<Self::Reply>> {
-        if auditor.log.take_foreign_write()? {
+        let is_added_to = auditor.integrity == Some(Integrity::Whole)
+            && auditor.reading(|log, end| Ok(Tip::of(log)?.seq != end.seq))?;
+        if auditor.log.take_foreign_write()? || is_added_to {
             (auditor.integrity, auditor.checked) = (None, Some(Walk::default()));
         }
         if !(self.unless_known && auditor.integrity.is_some()) {
@@ -118,11 +142,23 @@ impl Request<Auditor> for VerifySome {
 }
 
 impl Auditor {
+    /// Runs `work` on one snapshot of the log, and where its chain must end.
+    fn reading<T>(
+        &mut self,
+        work: impl FnOnce(&mut AuditLog, &Checkpoint) -> Result<T>,
+    ) -> Result<T> {
+        let Self { log, checkpoint, desk, .. } = self;
+        log.reading(|log| {
+            adopt(log, checkpoint, &desk.services.platform_key)?;
+            work(log, checkpoint)
+        })
+    }
+
     fn verify_some(&mut self) -> Result<()> {
         let Some(mut walk) = self.checked.take() else {
             return Ok(());
         };
-        match walk.go_on(&mut self.log, &self.checkpoint, VERIFIED_RECORDS)? {
+        match self.reading(|log, end| walk.go_on(log, end, VERIFIED_RECORDS))? {
             None => self.checked = Some(walk),
             found => {
                 if let Some(Integrity::BrokenAt(seq)) = found {
@@ -185,12 +221,12 @@ pub struct Excerpt {
 impl Request<Auditor> for Query {
     type Reply = Excerpt;
 
-    async fn handle(
-        self,
-        Auditor { log, checkpoint, .. }: &mut Auditor,
-    ) -> Result<Answer<Excerpt>> {
-        let page = log.records_of(self.owner, &self.stays, self.subject.as_deref(), self.page)?;
-        let total = log.total_of(self.owner, &self.stays)?;
-        Ok(Answer::Now(Excerpt { page, total, checkpoint: checkpoint.clone() }))
+    async fn handle(self, auditor: &mut Auditor) -> Result<Answer<Excerpt>> {
+        auditor.reading(|log, checkpoint| {
+            let page =
+                log.records_of(self.owner, &self.stays, self.subject.as_deref(), self.page)?;
+            let total = log.total_of(self.owner, &self.stays)?;
+            Ok(Answer::Now(Excerpt { page, total, checkpoint: checkpoint.clone() }))
+        })
     }
 }

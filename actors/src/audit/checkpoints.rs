@@ -4,12 +4,10 @@
 //! follow the later of the two, and never what the log happens to hold. So whatever was done to the
 //! log goes on showing, and no later checkpoint covers it up.
 
-use std::path::Path;
-
 use super::chain::{Integrity, Tip, Walk};
 use crate::{
     custody::PlatformKey,
-    store::{Db, NoSubject, Tx, audit_log::AuditLog},
+    store::{Db, Location, NoSubject, Tx, audit_log::AuditLog},
     wire::{
         audit::{Checkpoint, Signed},
         error::Result,
@@ -35,7 +33,7 @@ pub(super) fn sign(key: &PlatformKey, checkpoint: &Checkpoint) -> Result<String>
 }
 
 /// Signs the log as it stands. If that is not how it was last signed, a record says so.
-pub fn accept(tx: &mut Tx<'_>, log: &Path, key: &PlatformKey) -> Result<()> {
+pub fn accept(tx: &mut Tx<'_>, log: &Location, key: &PlatformKey) -> Result<()> {
     let mut log = AuditLog::open(log)?;
     let last = latest(&mut log, tx.audit_checkpoint()?, &key.public())?;
     let Tip { seq, hash } = Tip::of(&mut log)?;
@@ -63,20 +61,21 @@ pub struct Verdict {
 /// Checks the whole chain, beside any server that is adding to it. `progress` hears how many
 /// records are done, and of how many. There is no verdict on a log that `key` has not signed.
 pub fn verify(
-    (database, log): (&Path, &Path),
+    (database, log): (&Location, &Location),
     key: &PublicKey,
     mut progress: impl FnMut(i64, i64),
 ) -> Result<Option<Verdict>> {
     // Read first, so that it is not ahead of the snapshot.
     let copy = Db::for_reading(database)?.audit_checkpoint()?;
-    let mut log = AuditLog::snapshot(log)?;
-    let Some(checkpoint) = latest(&mut log, copy, key)? else { return Ok(None) };
-    let mut walk = Walk::default();
-    loop {
-        if let Some(integrity) = walk.go_on(&mut log, &checkpoint, 4_096)? {
-            let accepted_at = log.times_of("platform.audit_accepted")?;
-            return Ok(Some(Verdict { checkpoint, integrity, accepted_at }));
+    AuditLog::for_reading(log)?.reading(|log| {
+        let Some(checkpoint) = latest(log, copy, key)? else { return Ok(None) };
+        let mut walk = Walk::default();
+        loop {
+            if let Some(integrity) = walk.go_on(log, &checkpoint, 4_096)? {
+                let accepted_at = log.times_of("platform.audit_accepted")?;
+                return Ok(Some(Verdict { checkpoint, integrity, accepted_at }));
+            }
+            progress(walk.tip.seq, checkpoint.seq);
         }
-        progress(walk.tip.seq, checkpoint.seq);
-    }
+    })
 }

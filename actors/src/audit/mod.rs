@@ -37,6 +37,10 @@ impl Observer for Bell {
             self.0.notify_one();
         }
     }
+
+    fn missed(&self) {
+        self.0.notify_one();
+    }
 }
 
 /// The way to the audit actor.

@@ -50,8 +50,9 @@ impl Request<BotActor> for Draft {
         let (around, author) = (bot.around.clone(), bot.identity.author.clone());
         let now = around.services.clock.now();
         let authority = Authority::of(&caller, envelope.as_ref());
-        let is_clean =
-            |name: &String| author.screen.text(name).is_ok_and(|found| holds::is_clean(&found));
+        let is_clean = |name: &String| {
+            bot.identity.screen.text(name).is_ok_and(|found| holds::is_clean(&found))
+        };
         let shows_envelope = envelope.iter().all(|own| is_clean(&own.id) && is_clean(&own.nonce));
         let (actor, envelope) = if let Some(envelope) = envelope {
             (Actor::Bot(bot.id), envelope)
@@ -63,7 +64,7 @@ impl Request<BotActor> for Draft {
                 Header::sign(kind, bot.id, Some(chat), &payload, (kid, signer), now)?,
             )
         };
-        let (verdict, trace) = (author.screen.payload(&payload), Trace::of(&payload));
+        let (verdict, trace) = (bot.identity.screen.payload(&payload), Trace::of(&payload));
 
         let share = bot.drafts.take(around.services.limits.drafts_per_bot_per_hour, now);
         let line = Line {

@@ -20,11 +20,12 @@ pub use self::{
 };
 use crate::{
     access::not_custodial,
+    cluster::Placed,
     conversation::ConversationActor,
-    outbound::Author,
-    policy::limits::HOUR,
+    outbound::{Author, screen_of},
+    policy::{limits::HOUR, screen::Screen},
     room::RoomActor,
-    runtime::directory::{Directory, Entity},
+    runtime::directory::Entity,
     services::Services,
     store::{BotKey, Db},
     wire::{error::Result, id::BotId, key::BusyKey, seal::Place, status::BotStatus},
@@ -33,8 +34,8 @@ use crate::{
 /// What Bots need around them.
 pub struct Surroundings {
     pub services: Arc<Services>,
-    pub conversations: Directory<ConversationActor>,
-    pub rooms: Directory<RoomActor>,
+    pub conversations: Placed<ConversationActor>,
+    pub rooms: Placed<RoomActor>,
 }
 
 /// One Bot.
@@ -51,6 +52,7 @@ pub struct BotActor {
 /// The part of a Bot that its owner can change.
 struct Identity {
     author: Arc<Author>,
+    screen: Screen,
     status: BotStatus,
     keys: Vec<BotKey>,
     /// The id and the unsealed private half of the key in custody.
@@ -60,7 +62,7 @@ struct Identity {
 impl Identity {
     fn load(db: &mut Db, services: &Services, id: BotId) -> Result<Self> {
         let bot = db.find(id)?.ok_or_else(not_custodial)?;
-        let keys = db.keys_of(id)?;
+        let (keys, owner) = (db.keys_of(id)?, db.get(bot.owner_id)?);
         let held = keys.iter().find_map(|key| Some((&key.kid, key.sealed.as_ref()?)));
         let unseal = |(kid, sealed): (&String, &Vec<u8>)| {
             BusyKey::new(&services.master_key.open_key(Place::BotKey { bot: id, kid }, sealed)?)
@@ -68,7 +70,8 @@ impl Identity {
         };
         let signer = held.map(unseal).transpose()?;
         Ok(Self {
-            author: Author::load(db, &services.gates, &bot)?.into(),
+            author: Author::load(db, &bot)?.into(),
+            screen: screen_of(db, &services.gates, &owner)?,
             status: bot.status,
             keys,
             signer,

@@ -34,7 +34,8 @@ impl Request<BotActor> for Speak {
             reach::check_live(bot.identity.status)?;
         }
         let (around, author) = (bot.around.clone(), bot.identity.author.clone());
-        let findings = author.screen.text(&text).map_err(|blocked| blocked.refusal("text"))?;
+        let findings =
+            bot.identity.screen.text(&text).map_err(|blocked| blocked.refusal("text"))?;
         let share = bot
             .drafts
             .take(around.services.limits.drafts_per_bot_per_hour, around.services.clock.now());

@@ -186,7 +186,7 @@ impl Call {
         change: impl Fn(&mut Tx<'_>, &Scope) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         if !self.is_counted {
-            self.platform.shares.spend_change(&self.caller, false, self.now())?;
+            self.platform.changes.spend(&self.caller, false, self.now()).await?;
         }
         let (authority, scope) = (self.authority(), self.scope());
         self.services()

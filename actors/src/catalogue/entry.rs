@@ -123,7 +123,7 @@ impl Platform {
         };
         let ticket = self.shares.requests.admit(holder)?;
         if let Some(caller) = invocation.caller.as_ref().filter(|_| is_counted) {
-            self.shares.spend_change(caller, entry.spec.protects, self.clock().now())?;
+            self.changes.spend(caller, entry.spec.protects, self.clock().now()).await?;
         }
         let visit = Visit {
             platform: self.clone(),

@@ -13,7 +13,11 @@ pub use self::{
     release::{Edit, Release},
 };
 use crate::{
-    policy::reach::{self, Link},
+    outbound::screen_of,
+    policy::{
+        reach::{self, Link},
+        screen::Verdict,
+    },
     runtime::directory::Entity,
     services::Services,
     store::{Conversation, Db},
@@ -69,6 +73,20 @@ pub fn unknown() -> Error {
 /// The refusal of a Bot that is at neither end of a chat.
 pub fn not_a_member() -> Error {
     Code::NotAMember.because("conversation_id: this Bot is not in that conversation")
+}
+
+/// What the screen makes of the intent's text, if that leaves with the next line of `sender`.
+fn screen_intent(
+    db: &mut Db,
+    services: &Services,
+    chat: &Conversation,
+    sender: BotId,
+) -> Result<Option<Verdict>> {
+    if !chat.intent_leaves_with(sender) {
+        return Ok(None);
+    }
+    let owner = db.get(chat.initiator_owner)?;
+    Ok(Some(screen_of(db, &services.gates, &owner)?.intent(&chat.intent)))
 }
 
 /// Fails as stale unless the chat and the sender's link are as they were when a line was judged.

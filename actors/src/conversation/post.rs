@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     ConversationActor,
     accepted::Accepted,
-    confirm, current_thread,
+    confirm, current_thread, screen_intent,
     state::{Objection, State},
 };
 use crate::{
@@ -97,12 +97,18 @@ impl Thread {
 impl Post {
     async fn post(mut self, state: &mut State, services: &Arc<Services>) -> Result<Sent> {
         self.address(state)?;
-        let findings = match state.judge(&self.line, &services.limits, services.clock.now()) {
-            Ok(findings) => findings,
-            Err(objection) => return Box::pin(self.refuse(objection, state, services)).await,
-        };
-        let (sender, trace, at) =
-            (self.line.author.party.bot, self.line.trace, self.line.drafted_at);
+        let (sender, mut in_intent) = (self.line.author.party.bot, None);
+        if state.chat.intent_leaves_with(sender) {
+            let (chat, reader) = (state.chat.clone(), services.clone());
+            in_intent =
+                services.store.read(move |db| screen_intent(db, &reader, &chat, sender)).await?;
+        }
+        let findings =
+            match state.judge(&self.line, in_intent, &services.limits, services.clock.now()) {
+                Ok(findings) => findings,
+                Err(objection) => return Box::pin(self.refuse(objection, state, services)).await,
+            };
+        let (trace, at) = (self.line.trace, self.line.drafted_at);
         let accepted = Accepted::new(self, findings, state, services)?;
         let (chat, sent) = services.store.commit(move |tx| accepted.apply(tx)).await?;
         state.note(chat, sender, trace, at);

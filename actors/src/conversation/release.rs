@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{ConversationActor, confirm};
+use super::{ConversationActor, confirm, screen_intent};
 use crate::{
     access::{Authority, Claim},
     effects::{
@@ -99,16 +99,11 @@ impl Request<ConversationActor> for Release {
         let read = services.store.read(move |db| {
             let message = db.get(id)?;
             let (chat, bot) = (db.get(message.conversation_id)?, db.get(message.sender_bot)?);
-            let link = db.link_in(&chat, bot.id)?;
-            Ok((
-                db.get(message.approval_id)?,
-                message,
-                chat,
-                link,
-                Author::load(db, &reader.gates, &bot)?,
-            ))
+            let (link, card) = (db.link_in(&chat, bot.id)?, db.get(message.approval_id)?);
+            let in_intent = screen_intent(db, &reader, &chat, bot.id)?;
+            Ok((card, message, chat, link, Author::load(db, &bot)?, in_intent))
         });
-        let (card, mut message, chat, link, author) = read.await?;
+        let (card, mut message, chat, link, author, in_intent) = read.await?;
 
         let now = services.clock.now();
         cards::check_pending(&card, now)?;
@@ -122,9 +117,7 @@ impl Request<ConversationActor> for Release {
         if let Some(edit) = self.edit.take() {
             edit.apply(&mut message)?;
             // The intent's text leaves with the initiator's first line, edited or not.
-            let carries_intent = message.sender_bot == chat.initiator_bot && !chat.initiator_spoke;
-            message.findings.injection |= carries_intent
-                && author.screen.intent(&chat.intent).is_ok_and(|found| found.injection);
+            message.findings.injection |= matches!(in_intent, Some(Ok(found)) if found.injection);
         }
         let delivery =
             Delivery::prepare(&services.platform_key, &chat, &author, &mut message, now)?;

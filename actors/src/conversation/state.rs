@@ -98,6 +98,7 @@ impl State {
     pub fn judge(
         &mut self,
         line: &Line,
+        in_intent: Option<screen::Verdict>,
         limits: &Limits,
         now: Timestamp,
     ) -> Result<Findings, Objection> {
@@ -121,12 +122,8 @@ impl State {
         }
 
         let findings = line.verdict.clone().map_err(Objection::Blocked)?;
-        if sender != self.chat.initiator_bot || self.chat.initiator_spoke {
-            return Ok(findings);
-        }
-        // The intent's text leaves with the initiator's first line.
-        let in_intent = line.author.screen.intent(&self.chat.intent).map_err(Objection::Blocked)?;
-        Ok(screen::combine(findings, in_intent))
+        let Some(in_intent) = in_intent else { return Ok(findings) };
+        Ok(screen::combine(findings, in_intent.map_err(Objection::Blocked)?))
     }
 
     /// What joins the two Bots, if it is what the sender of `line` meant.

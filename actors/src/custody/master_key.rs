@@ -2,7 +2,9 @@
 
 use aes_gcm::{Aes256Gcm, KeyInit, aead::AeadInOut};
 use ed25519_dalek::SigningKey;
+use hmac::{Hmac, Mac};
 use serde::{Serialize, de::DeserializeOwned};
+use sha2::Sha256;
 
 use crate::wire::{
     error::{Error, Result},
@@ -33,6 +35,12 @@ impl MasterKey {
 
     fn new(bytes: [u8; 32]) -> Self {
         Self { bytes, cipher: Aes256Gcm::new(&bytes.into()) }
+    }
+
+    /// A key of its own for each `salt`.
+    pub fn derive(&self, salt: &[u8]) -> Result<Self> {
+        let mac = Hmac::<Sha256>::new_from_slice(&self.bytes).map_err(Error::internal)?;
+        Ok(Self::new(mac.chain_update(salt).finalize().into_bytes().into()))
     }
 
     pub fn expose(&self) -> &[u8] {

@@ -6,7 +6,7 @@
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use serde::de::IgnoredAny;
-use tokio::sync::watch;
+use tokio::{sync::watch, task::JoinSet};
 
 use super::{ask, residents};
 use crate::{
@@ -32,12 +32,12 @@ pub const REPORTS: &str = "/v1/federation/reports";
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = MINUTE.saturating_mul(10);
 
-/// Starts a courier for each listed server, and for each that is no longer listed but still awaited.
-pub async fn start_all(services: Arc<Services>, queued: watch::Receiver<()>) {
+/// Runs a courier for each listed server, and for each that is no longer listed but still awaited.
+pub async fn run_all(services: Arc<Services>, queued: watch::Receiver<()>) {
     let awaited = services.store.read(Db::awaited_servers).await.unwrap_or_default();
-    for server in services.federation.origins().chain(awaited).collect::<BTreeSet<_>>() {
-        tokio::spawn(keep_carrying(services.clone(), server, queued.clone()));
-    }
+    let servers: BTreeSet<_> = services.federation.origins().chain(awaited).collect();
+    let carry = |server| keep_carrying(services.clone(), server, queued.clone());
+    JoinSet::from_iter(servers.into_iter().map(carry)).join_all().await;
 }
 
 async fn keep_carrying(services: Arc<Services>, server: String, mut queued: watch::Receiver<()>) {

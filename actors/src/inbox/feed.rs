@@ -35,6 +35,10 @@ impl Feed {
     /// Ends every listener, now and from now on.
     pub fn close(&self) {
         self.closed.store(true, Ordering::SeqCst);
+        self.end_all();
+    }
+
+    fn end_all(&self) {
         self.trays.iter().for_each(|trays| trays.iter().for_each(|tray| tray.end()));
     }
 
@@ -128,5 +132,10 @@ impl Observer for Feed {
         for (ring, is_news) in grown {
             ring.announce(is_news);
         }
+    }
+
+    /// Clients come back with their cursors, and read what they lack from the store.
+    fn missed(&self) {
+        self.end_all();
     }
 }

@@ -39,9 +39,7 @@ impl Listener {
     ) -> Result<Self> {
         let tray = subscription.tray.clone();
         let start = store.read(move |db| {
-            if let Some(token) = tray.token
-                && !db.is_token_live(token)?
-            {
+            if is_revoked(db, &tray)? {
                 return Err(unauthorized());
             }
             let pruned = bots(db, &tray)?.into_iter().map(|bot| bot.events_pruned_to).max();
@@ -130,6 +128,11 @@ impl Listener {
     async fn catch_up(&mut self) -> Result<Vec<Arc<Item>>> {
         let (tray, since) = (self.subscription.tray.clone(), self.cursor);
         let read = self.store.read(move |db| {
+            // The store may be ahead of what this node has heard.
+            if is_revoked(db, &tray)? {
+                tray.end();
+                return Ok((Vec::new(), since, BTreeSet::new(), Vec::new()));
+            }
             let bots: Vec<_> = bots(db, &tray)?.into_iter().map(|bot| bot.id).collect();
             let (owner, head, mut rooms) = (tray.owner, db.head()?, BTreeSet::new());
             for bot in &bots {
@@ -145,6 +148,10 @@ impl Listener {
         self.behind = has_new_rings || cut_at.is_some();
         Ok(items.into_iter().map(Arc::new).collect())
     }
+}
+
+fn is_revoked(db: &mut Db, tray: &Tray) -> Result<bool> {
+    tray.token.map_or(Ok(false), |token| db.is_token_live(token).map(|is_live| !is_live))
 }
 
 /// The Bots that are listened to.

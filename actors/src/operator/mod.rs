@@ -5,7 +5,7 @@ mod codes;
 mod credentials;
 mod selection;
 
-use std::{num::NonZeroU32, sync::Arc};
+use std::{num::NonZeroU32, path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ use crate::{
     runtime::threads::Threads,
     services::Services,
     startup::KeyForm,
-    upkeep::DataError,
+    upkeep::{DataError, Progress},
     wire::{
         error::Result,
         id::{SignUpCodeId, TokenId},
@@ -108,6 +108,20 @@ impl Stopped {
     /// by Vault if Vault is set.
     pub async fn rotate_key(self, wrapped: bool) -> Result<(), DataError> {
         self.with(KeyForm::Any, async |services| rotation::rotate(services, wrapped).await).await
+    }
+
+    /// Moves the data from its files to PostgreSQL. Returns how many rows there were, and the folders that
+    /// the files have been put in.
+    pub async fn move_to_postgres(
+        self,
+        progress: impl Progress,
+    ) -> Result<(u64, Vec<PathBuf>), DataError> {
+        let (data, now) = (self.0.data.clone(), self.0.clock.now());
+        data.check_vacant()?;
+        Self(Config { data: data.files(), ..self.0 })
+            .with(KeyForm::AsSet, async |_| Ok(()))
+            .await?;
+        data.move_to_postgres(now, progress)
     }
 
     /// Signs the audit log as it stands.

@@ -26,13 +26,13 @@ use crate::{
     },
 };
 
-/// A Bot as its lines present it, and the screen that they pass.
+/// A Bot as its lines present it.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Author {
     pub party: Party,
     pub public: PublicBot,
     pub home: Option<Handle>,
-    pub screen: Screen,
+
     /// Its owner lets clean lines for rooms leave unseen.
     pub auto_approves_rooms: bool,
     /// The owner's version when all this was read.
@@ -47,13 +47,13 @@ pub fn screen_of(db: &mut Db, gates: &Gates, owner: &Owner) -> Result<Screen> {
 }
 
 impl Author {
-    pub fn load(db: &mut Db, gates: &Gates, bot: &Bot) -> Result<Self> {
+    pub fn load(db: &mut Db, bot: &Bot) -> Result<Self> {
         let owner = db.get(bot.owner_id)?;
         Ok(Self {
             party: bot.party(),
             public: db.public_bot(bot.id)?,
             home: bot.home.clone(),
-            screen: screen_of(db, gates, &owner)?,
+
             auto_approves_rooms: owner.auto_approve_face_rooms,
             version: owner.version,
         })
@@ -99,7 +99,7 @@ pub struct Line {
 }
 
 /// What became of a line, and in which chat.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Sent {
     pub conversation_id: ConversationId,
     pub message: Drafted,

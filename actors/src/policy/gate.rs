@@ -5,8 +5,6 @@
 
 use std::{cell::LazyCell, collections::HashMap, fmt, ops::Range, sync::Arc};
 
-use serde::{Deserialize, Serialize};
-
 use super::{dlp, fold, phrases::Phrases, places::MOST_SPANS};
 use crate::wire::{line::Category, pip::Tier, time::Timestamp};
 
@@ -32,7 +30,7 @@ const COMMON_WORDS: &str = "a about again all also am an and any are as at back 
     you your";
 
 /// What is done with a text that reproduces a memory.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Guard {
     Hold,
     Block,
@@ -85,7 +83,7 @@ impl Letters {
 }
 
 /// What is distinctive of some memories.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Index {
     passages: HashMap<u64, Guard>,
     /// What is shorter than a passage.
@@ -208,7 +206,7 @@ fn floor_values(folded: &str) -> Vec<String> {
 }
 
 /// All of an owner's memories that may not simply leave.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Gate(pub Vec<Arc<Index>>);
 
 impl Gate {

@@ -7,16 +7,15 @@ use std::{
 };
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
-use serde::{Deserialize, Serialize};
 
 use super::{fold, places::MOST_SPANS};
 
 /// A set of phrases. Its clones share one automaton, which is built on first use.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Default)]
+
 pub(super) struct Phrases {
     phrases: Arc<[String]>,
-    #[serde(skip)]
+
     finder: Arc<OnceLock<AhoCorasick>>,
 }
 

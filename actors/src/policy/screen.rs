@@ -36,7 +36,7 @@ use crate::wire::{
 pub struct Terms(pub Vec<String>);
 
 /// The screen for one owner.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Screen {
     terms: Phrases,
     calendar: Phrases,

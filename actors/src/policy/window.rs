@@ -6,7 +6,7 @@ use super::limits;
 use crate::wire::time::Timestamp;
 
 /// When each of the things in the last `span` happened.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Window {
     span: Duration,
     times: VecDeque<Timestamp>,

@@ -20,7 +20,7 @@ use crate::{
     policy::{limits::HOUR, window::Window},
     runtime::supervision::contain_async,
     services::Services,
-    store::{Db, Errand, Party, Tx},
+    store::{Db, Party, Push, Tx},
     wire::{
         error::Result,
         id::{BotId, Seq},
@@ -48,17 +48,24 @@ impl Pushers {
             earlier.abort();
         }
     }
+
+    pub fn has(&self, bot: BotId) -> bool {
+        self.0.get(&bot).is_some_and(|task| !task.is_finished())
+    }
+
+    /// Stops the tasks that are not `wanted`.
+    pub fn keep(&mut self, wanted: impl Fn(BotId) -> bool) {
+        self.0.extract_if(|bot, _| !wanted(*bot)).for_each(|(_, task)| task.abort());
+    }
 }
 
-/// At a start: has every webhook go on from where it was. Nobody waits for a test any more.
-pub fn resume_all(tx: &mut Tx<'_>) -> Result<()> {
+/// At a start: fails the unfinished tests from `before` a time, for which nobody waits any more.
+pub fn abandon_tests(tx: &mut Tx<'_>, before: Timestamp) -> Result<()> {
     for bot in tx.hooked_bots()? {
-        for test in
-            tx.unfinished_pushes(bot)?.into_iter().filter(|push| push.kind == PushKind::Test)
-        {
+        let is_abandoned = |push: &Push| push.kind == PushKind::Test && push.created_at < before;
+        for test in tx.unfinished_pushes(bot)?.into_iter().filter(is_abandoned) {
             webhooks::finish(tx, test, PushStatus::Failed)?;
         }
-        tx.send_on(Errand::Push(bot));
     }
     Ok(())
 }

@@ -43,7 +43,7 @@ pub struct Post {
 }
 
 /// What became of a line for a room.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Posted {
     message_id: RoomLineId,
     /// `pending_approval` or `delivered`.
@@ -56,7 +56,7 @@ pub struct Posted {
     from: Member,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 enum Fate {
     Held { hold_reason: HoldReason },

@@ -8,6 +8,7 @@ use tracing::{Instrument, Span};
 
 use super::{
     directory::{Answer, Commons, Entity, Request},
+    lease::{self, Lease},
     supervision::{Backoff, contain_async},
 };
 use crate::wire::error::{Code, Result};
@@ -22,6 +23,8 @@ struct Tenant<E: Entity> {
     id: E::Id,
     commons: Arc<Commons<E>>,
     entity: Option<E>,
+    /// In a cluster: the lease under which the entity was loaded. Under another, it is out of date.
+    lease: Option<Lease>,
     backoff: Backoff,
     unfinished: Rc<Unfinished>,
 }
@@ -36,11 +39,12 @@ struct Unfinished {
     failed: std::cell::Cell<bool>,
 }
 
-/// A request, where to answer it, and the lease that keeps the actor running until then.
+/// A request, where to answer it, and the hold that keeps the actor running until then.
 pub(super) struct Letter<E: Entity, R: Request<E>> {
     pub request: Box<R>,
     pub reply: oneshot::Sender<Result<R::Reply>>,
-    pub lease: Arc<Addr<Cell<E>>>,
+    pub hold: Arc<Addr<Cell<E>>>,
+    pub leases: Vec<Lease>,
     /// The client's request, which the log names.
     pub span: Span,
 }
@@ -52,7 +56,16 @@ impl<E: Entity, R: Request<E>> Message for Letter<E, R> {
 impl<E: Entity> Cell<E> {
     pub fn new(id: E::Id, commons: Arc<Commons<E>>) -> Self {
         let (backoff, unfinished) = Default::default();
-        Self { tenant: Some(Box::new(Tenant { id, commons, entity: None, backoff, unfinished })) }
+        Self {
+            tenant: Some(Box::new(Tenant {
+                id,
+                commons,
+                entity: None,
+                lease: None,
+                backoff,
+                unfinished,
+            })),
+        }
     }
 }
 
@@ -75,9 +88,15 @@ impl<E: Entity, R: Request<E>> Handler<Letter<E, R>> for Cell<E> {
 
 impl<E: Entity> Tenant<E> {
     /// Takes one turn. A caller that has gone away needs no reply, so sending one cannot fail.
-    async fn serve<R: Request<E>>(&mut self, Letter { request, reply, lease, span }: Letter<E, R>) {
-        let outcome =
-            contain_async(E::NAME, self.take_turn(request)).instrument(span.clone()).await;
+    async fn serve<R: Request<E>>(
+        &mut self,
+        Letter { request, reply, hold, leases, span }: Letter<E, R>,
+    ) {
+        if std::mem::replace(&mut self.lease, leases.last().copied()) != self.lease {
+            self.entity = None;
+        }
+        let turn = lease::under(leases.clone(), self.take_turn(request));
+        let outcome = contain_async(E::NAME, turn).instrument(span.clone()).await;
         if outcome_unknown(&outcome) {
             self.entity = None;
             self.backoff.failed();
@@ -89,15 +108,16 @@ impl<E: Entity> Tenant<E> {
                 let unfinished = self.unfinished.clone();
                 let running = unfinished.running.clone().read_owned().await;
                 actix::spawn(async move {
-                    let outcome = contain_async(E::NAME, rest).instrument(span).await;
+                    let outcome =
+                        contain_async(E::NAME, lease::under(leases, rest)).instrument(span).await;
                     unfinished.failed.update(|failed| failed || outcome_unknown(&outcome));
-                    drop((running, lease));
+                    drop((running, hold));
                     let _ = reply.send(outcome);
                 });
             }
             Ok(Answer::Now(value)) => drop(reply.send(Ok(value))),
             Err(error) => {
-                drop(lease);
+                drop(hold);
                 let _ = reply.send(Err(error));
             }
         }

@@ -19,6 +19,7 @@ use super::{
     cell::{Cell, Letter},
     clock::Clock,
     faults::Faults,
+    lease::Lease,
 };
 use crate::{
     policy::limits,
@@ -103,12 +104,23 @@ impl<E: Entity> Directory<E> {
 
     /// Asks the actor of `id`. The request runs to its end even if this future is dropped.
     pub async fn ask<R: Request<E>>(&self, id: E::Id, request: R) -> Result<R::Reply> {
+        self.ask_under(Vec::new(), id, request).await
+    }
+
+    /// The same under `leases`, of which the last is this actor's own.
+    pub async fn ask_under<R: Request<E>>(
+        &self,
+        leases: Vec<Lease>,
+        id: E::Id,
+        request: R,
+    ) -> Result<R::Reply> {
         let address = self.address(id)?;
         let (reply, answer) = oneshot::channel();
         address.do_send(Letter {
             request: request.into(),
             reply,
-            lease: address.clone(),
+            hold: address.clone(),
+            leases,
             span: tracing::Span::current(),
         });
         drop(address);
@@ -122,7 +134,7 @@ impl<E: Entity> Directory<E> {
 
     /// Stops every actor that has no request in hand and has had none for `idle`.
     ///
-    /// Leases are taken and counted under the same lock, so a request either keeps the old actor
+    /// Holds are taken and counted under the same lock, so a request either keeps the old actor
     /// alive or starts its successor. It is never lost, and an id never has two actors at work.
     pub fn stop_idle(&self, idle: Duration) {
         let cutoff = self.clock.now() - idle;

@@ -6,5 +6,6 @@ pub mod clock;
 pub mod directory;
 pub mod disk;
 pub mod faults;
+pub mod lease;
 pub mod supervision;
 pub mod threads;

@@ -1,5 +1,7 @@
 //! How our types are written in columns.
 
+#[cfg(feature = "cluster")]
+use diesel::pg::{Pg, PgValue};
 use diesel::{
     backend::Backend,
     deserialize::{self, FromSql},
@@ -50,11 +52,26 @@ macro_rules! text_columns {
                 Ok($read(value.read_text())?)
             }
         }
+
+        #[cfg(feature = "cluster")]
+        impl ToSql<Text, Pg> for $type {
+            fn to_sql<'b>(&'b self, out: &mut Output<'b, '_, Pg>) -> serialize::Result {
+                let write: fn(&Self) -> serde_json::Result<_> = $write;
+                ToSql::<Text, Pg>::to_sql(&write(self)?, &mut out.reborrow())
+            }
+        }
+
+        #[cfg(feature = "cluster")]
+        impl FromSql<Text, Pg> for $type {
+            fn from_sql(value: PgValue<'_>) -> deserialize::Result<Self> {
+                Ok($read(str::from_utf8(value.as_bytes())?)?)
+            }
+        }
     )+};
 }
 
 text_columns! {
-    write |id| Ok(id.spelled()), read str::parse:
+    write |id| Ok(id.to_string()), read str::parse:
     AccessTokenId, ActionId, ApprovalId, AttachmentId, BookingId, BotId, ConversationId, EntryId,
     GrantId, GrantRequestId, InviteId, LetterId, MemoryId, MessageId, OwnerId, PushId,
     RelationshipId, RoomEventId, RoomId, RoomLineId, SignUpCodeId, TicketId, TokenId, ToolCallId,
@@ -84,6 +101,13 @@ impl ToSql<BigInt, Sqlite> for Timestamp {
     fn to_sql<'b>(&'b self, out: &mut Output<'b, '_, Sqlite>) -> serialize::Result {
         out.set_value(self.as_millis());
         Ok(IsNull::No)
+    }
+}
+
+#[cfg(feature = "cluster")]
+impl ToSql<BigInt, Pg> for Timestamp {
+    fn to_sql<'b>(&'b self, out: &mut Output<'b, '_, Pg>) -> serialize::Result {
+        ToSql::<BigInt, Pg>::to_sql(&self.as_millis(), &mut out.reborrow())
     }
 }
 

@@ -5,9 +5,9 @@
 
 use std::{fs::File, path::Path};
 
-use diesel::{RunQueryDsl, dsl::sql, sql_types::Integer};
+use diesel::{dsl::sql, sql_types::Integer};
 
-use super::{Db, OpenError, connection::PATIENCE_MS};
+use super::{Db, Location, OpenError, driver::prelude::*, location::PATIENCE_MS};
 use crate::wire::error::{Error, Result};
 
 /// The log starts over at this many pages, which is 48 MiB.
@@ -47,7 +47,11 @@ pub(super) struct Copier {
 
 impl Copier {
     pub fn open(path: &Path) -> Result<Self, OpenError> {
-        Ok(Self { db: Db::for_reading(path)?, file: File::open(path)?, tried_at: None })
+        Ok(Self {
+            db: Db::for_reading(&Location::File(path.to_owned()))?,
+            file: File::open(path)?,
+            tried_at: None,
+        })
     }
 
     /// Whether it is time to copy the log of `writer`. If so, that counts as a try.
@@ -94,9 +98,9 @@ impl Db {
     }
 
     fn waiting_at_most(&mut self, milliseconds: u32, kind: Checkpoint) -> Result<Option<Extent>> {
-        self.wait_for_locks(milliseconds)?;
+        self.0.pragma(&format!("PRAGMA busy_timeout = {milliseconds}"))?;
         let outcome = self.checkpoint(kind);
-        self.wait_for_locks(PATIENCE_MS)?;
+        self.0.pragma(&format!("PRAGMA busy_timeout = {PATIENCE_MS}"))?;
         outcome
     }
 
@@ -111,9 +115,10 @@ impl Db {
 
 #[cfg(test)]
 mod tests {
-    use diesel::{connection::SimpleConnection, sql_types::BigInt};
+    use diesel::sql_types::BigInt;
 
     use super::*;
+    use crate::store::location::Purpose;
 
     /// Commits about 1,000 pages, and tends the log as the writer does. Returns the log's length
     /// after the commit, and whether the copier was sent.
@@ -131,17 +136,18 @@ mod tests {
     fn the_log_starts_over_when_it_is_long_and_no_reader_needs_it() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("test.db");
-        let mut writer = Db::for_writing(&path).unwrap();
+        let place = Location::File(path.clone());
+        let mut writer = Db::open(&place, Purpose::Writing).unwrap();
         writer.0.batch_execute("CREATE TABLE bulk (bytes)").unwrap();
         let (mut copier, mut reader) =
-            (Copier::open(&path).unwrap(), Db::for_reading(&path).unwrap());
+            (Copier::open(&path).unwrap(), Db::for_reading(&place).unwrap());
         let mut commits = |count| (0..count).map(|_| commit(&mut writer, &mut copier)).unzip();
 
         reader.0.batch_execute("BEGIN; SELECT count(*) FROM bulk").unwrap();
         let (lengths, tries): (Vec<_>, Vec<_>) = commits(14);
         assert!(lengths.is_sorted() && lengths[13] > LONG);
         assert_eq!(tries, [false, true].repeat(7));
-        assert!(!Db::for_reading(&path).unwrap().empty_journal().unwrap());
+        assert!(!Db::for_reading(&place).unwrap().empty_journal().unwrap());
 
         reader.0.batch_execute("COMMIT").unwrap();
         let (lengths, _) = commits(3);

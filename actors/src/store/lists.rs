@@ -6,14 +6,16 @@
 //! A list may name a row that has been deleted. Readers pass over it, and no seq is used again.
 
 use diesel::{
-    prelude::*,
+    backend::Backend,
     query_builder::{AstPass, QueryFragment, QueryId},
-    sql_types::{BigInt, Text},
-    sqlite::Sqlite,
+    serialize::ToSql,
+    sql_types::{BigInt, HasSqlType, Text},
 };
 
 use super::{
     Db, Tx,
+    driver::prelude::*,
+    prepared::{execute, insert_all},
     schema::{list_ends as ends, list_parts as parts},
 };
 use crate::wire::{
@@ -36,21 +38,24 @@ pub(super) enum List {
 impl List {
     /// The id comes first, so that the lists of one Bot are neighbours.
     fn name(self) -> String {
-        let (id, kind) = match self {
-            Self::Inbox(bot) => (bot.spelled(), " inbox"),
-            Self::Drafts(bot) => (bot.spelled(), " drafts"),
-            Self::Lines(chat) => (chat.spelled(), " lines"),
-            Self::Cards(owner) => (owner.spelled(), " cards"),
-        };
-        [&id, kind].concat()
+        match self {
+            Self::Inbox(bot) => format!("{bot} inbox"),
+            Self::Drafts(bot) => format!("{bot} drafts"),
+            Self::Lines(chat) => format!("{chat} lines"),
+            Self::Cards(owner) => format!("{owner} cards"),
+        }
     }
 }
 
 /// Adds a seq to the end of a list, unless that is missing or full, at about 25 of them.
 struct Extend<'a>(&'a str, Seq);
 
-impl QueryFragment<Sqlite> for Extend<'_> {
-    fn walk_ast<'b>(&'b self, mut out: AstPass<'_, 'b, Sqlite>) -> QueryResult<()> {
+impl<DB: Backend + HasSqlType<BigInt> + HasSqlType<Text>> QueryFragment<DB> for Extend<'_>
+where
+    Seq: ToSql<BigInt, DB>,
+    str: ToSql<Text, DB>,
+{
+    fn walk_ast<'b>(&'b self, mut out: AstPass<'_, 'b, DB>) -> QueryResult<()> {
         out.push_sql("UPDATE list_ends SET seqs = seqs || ',' || ");
         out.push_bind_param::<BigInt, _>(&self.1)?;
         out.push_sql(" WHERE octet_length(seqs) < 200 AND name = ");
@@ -62,8 +67,6 @@ impl QueryId for Extend<'_> {
     type QueryId = Extend<'static>;
 }
 
-impl RunQueryDsl<SqliteConnection> for Extend<'_> {}
-
 fn parse(seqs: Option<&str>) -> Result<Vec<Seq>> {
     let each = seqs.into_iter().flat_map(|seqs| seqs.split(','));
     each.map(|seq| seq.parse().map_err(Error::internal)).collect()
@@ -71,18 +74,43 @@ fn parse(seqs: Option<&str>) -> Result<Vec<Seq>> {
 
 impl Db {
     /// Adds `seq`, which is later than all that `list` has.
-    pub(super) fn enlist(&mut self, list: List, seq: Seq) -> Result<()> {
-        let name = list.name();
-        if Extend(&name, seq).execute(&mut self.0)? == 1 {
+    pub(super) fn enlist(&mut self, list: List, seq: Seq) {
+        self.1.unlisted.push((list.name(), seq));
+    }
+
+    /// Writes what has been enlisted. On PostgreSQL an update writes a whole new row, so there each
+    /// batch adds parts, and lists have no ends.
+    pub(super) fn write_lists(&mut self) -> Result<()> {
+        let mut unlisted = std::mem::take(&mut self.1.unlisted);
+        unlisted.sort_unstable();
+        if self.0.is_sqlite() {
+            return unlisted.iter().try_for_each(|(name, seq)| self.extend(name, *seq));
+        }
+        let parts = unlisted.chunk_by(|a, b| a.0 == b.0).map(|list| {
+            let seqs: Vec<_> = list.iter().map(|(_, seq)| seq.to_string()).collect();
+            let (name, last) = &list[list.len() - 1];
+            (parts::name.eq(name), parts::last.eq(last), parts::seqs.eq(seqs.join(",")))
+        });
+        Ok(insert_all!(parts::table, parts.collect(), &mut self.0)?)
+    }
+
+    fn extend(&mut self, name: &str, seq: Seq) -> Result<()> {
+        if Extend(name, seq).execute(&mut self.0)? == 1 {
             return Ok(());
         }
-        let full = self.end_of(&name)?;
-        if let Some((seqs, last)) = full.as_ref().zip(parse(full.as_deref())?.pop()) {
-            let part = (parts::name.eq(&name), parts::last.eq(last), parts::seqs.eq(seqs));
-            diesel::insert_into(parts::table).values(part).execute(&mut self.0)?;
+        self.close_end(name)?;
+        let end = (ends::name.eq(name), ends::seqs.eq(seq.to_string()));
+        Ok(execute!(diesel::insert_into(ends::table).values(end), &mut self.0)?)
+    }
+
+    /// Makes the end of a list one of its parts.
+    pub(super) fn close_end(&mut self, name: &str) -> Result<()> {
+        let end = self.end_of(name)?;
+        if let Some((seqs, last)) = end.as_ref().zip(parse(end.as_deref())?.pop()) {
+            let part = (parts::name.eq(name), parts::last.eq(last), parts::seqs.eq(seqs));
+            execute!(diesel::insert_into(parts::table).values(part), &mut self.0)?;
+            execute!(diesel::delete(ends::table.find(name)), &mut self.0)?;
         }
-        let end = (ends::name.eq(&name), ends::seqs.eq(seq.to_string()));
-        diesel::replace_into(ends::table).values(end).execute(&mut self.0)?;
         Ok(())
     }
 
@@ -91,7 +119,7 @@ impl Db {
         &mut self,
         list: List,
         since: Seq,
-        load: impl FnMut(&mut SqliteConnection, Seq) -> QueryResult<T>,
+        load: impl FnMut(&mut Conn, Seq) -> QueryResult<T>,
     ) -> impl Iterator<Item = Result<T>> {
         let name = list.name();
         let later = move |db: &mut Self, since: Seq| {
@@ -108,7 +136,7 @@ impl Db {
         &mut self,
         list: List,
         before: Seq,
-        load: impl FnMut(&mut SqliteConnection, Seq) -> QueryResult<T>,
+        load: impl FnMut(&mut Conn, Seq) -> QueryResult<T>,
     ) -> impl Iterator<Item = Result<T>> {
         let name = list.name();
         let earlier = move |db: &mut Self, before: Seq| {
@@ -129,7 +157,7 @@ impl Db {
         &mut self,
         mut reached: Seq,
         mut beyond: impl FnMut(&mut Self, Seq) -> Result<Vec<Seq>>,
-        mut load: impl FnMut(&mut SqliteConnection, Seq) -> QueryResult<T>,
+        mut load: impl FnMut(&mut Conn, Seq) -> QueryResult<T>,
     ) -> impl Iterator<Item = Result<T>> {
         let mut waiting = Vec::new();
         let mut next = move || loop {
@@ -147,6 +175,7 @@ impl Db {
 
     /// The first part of a list that goes up to `seq`, or else its end.
     fn part_reaching(&mut self, name: &str, seq: Seq) -> Result<Vec<Seq>> {
+        self.write_lists()?;
         let part = parts::table.filter(parts::name.eq(name).and(parts::last.ge(seq)));
         let part =
             part.order(parts::last).select(parts::seqs).get_result(&mut self.0).optional()?;
@@ -170,7 +199,7 @@ impl Tx<'_> {
     pub(super) fn erase_list(
         &mut self,
         list: List,
-        delete: impl FnMut(&mut SqliteConnection, Seq) -> QueryResult<usize>,
+        delete: impl FnMut(&mut Conn, Seq) -> QueryResult<usize>,
     ) -> Result<()> {
         self.write();
         self.oldest_first(list, 0, delete).try_for_each(|deleted| deleted.map(drop))?;

@@ -4,37 +4,48 @@
 //! knows no actor.
 
 pub mod audit_log;
+mod batch;
 mod codec;
+mod commit;
 mod connection;
+mod driver;
+mod follower;
 mod journal;
 mod lists;
+mod location;
 mod prepared;
+mod publisher;
 mod queries;
 mod readers;
 mod row;
 mod schema;
+mod shared_schema;
+mod side;
 pub mod snapshot;
 mod standing;
+pub mod transfer;
 mod tx;
+mod upkeep;
 mod writer;
 
-use std::{
-    path::Path,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
 };
 
 use actix::{Actor, Addr};
-use diesel_migrations::EmbeddedMigrations;
 
 pub use self::{
-    connection::{Db, OpenError},
+    commit::{Commit, Errand},
+    connection::Db,
+    follower::Follower,
+    location::{Location, OpenError},
+    publisher::Observer,
     queries::*,
-    tx::{Commit, Errand, NoSubject, Party, Tx},
+    side::Side,
+    tx::{NoSubject, Party, Tx},
 };
-use self::{readers::Readers, writer::Writer};
+use self::{location::Purpose, publisher::Publisher, readers::Readers, writer::Writer};
 use crate::{
     runtime::{
         clock::Clock,
@@ -51,36 +62,45 @@ pub trait Change<T>: Fn(&mut Tx<'_>) -> Result<T> + Send + 'static {}
 
 impl<T, F: Fn(&mut Tx<'_>) -> Result<T> + Send + 'static> Change<T> for F {}
 
-/// Hears of each commit once it is on disk, and before any of its changes is answered.
-pub trait Observer: Send + Sync {
-    /// Runs on the writer's thread, so it must not wait.
-    fn committed(&self, commit: &Commit);
-}
-
 /// A handle on the main database.
 #[derive(Clone)]
 pub struct Store {
     writer: Addr<Writer>,
     readers: Readers,
     has_failed: Arc<AtomicBool>,
+    follower: Option<Arc<Follower>>,
 }
 
 impl Store {
-    /// Opens the database at `path`, creating or migrating it as needed.
+    /// Opens the database at `place`, which is up to date.
     pub fn open(
-        path: &Path,
-        migrations: EmbeddedMigrations,
+        place: Location,
         observers: Vec<Arc<dyn Observer>>,
         threads: &Threads,
         clock: Clock,
         faults: Faults,
     ) -> Result<Self, OpenError> {
-        let mut db = Db::for_writing(path)?;
-        db.migrate(migrations)?;
-        let writer = Writer::new(path.to_owned(), db, observers, clock, faults)?;
+        let mut db = Db::open(&place, Purpose::Writing)?;
+        let last = if place.is_shared() { db.shared_head()?.1 } else { 0 };
+        let publisher = Arc::new(Publisher::new(observers, last));
+        let follower = place.is_shared().then(|| Follower::new(&place, publisher.clone()).into());
+        let writer = Writer::new(place.clone(), db, publisher, clock, faults)?;
         let has_failed = writer.has_failed.clone();
         let writer = Writer::start_in_arbiter(&threads.start("writer")?, |_| writer);
-        Ok(Self { writer, readers: Readers::new(path), has_failed })
+        Ok(Self { writer, readers: Readers::new(place), has_failed, follower })
+    }
+
+    /// What hears of other nodes' commits, if there can be any.
+    pub fn follower(&self) -> Option<&Arc<Follower>> {
+        self.follower.as_ref()
+    }
+
+    /// Returns once the observers have heard of all that was committed before the call.
+    pub async fn settle(&self) -> Result<()> {
+        match &self.follower {
+            Some(follower) => Box::pin(follower.settle()).await,
+            None => Ok(()),
+        }
     }
 
     /// Applies `change`. Success means that it is on disk, with its events and audit records.
@@ -99,8 +119,8 @@ impl Store {
 
     /// Writes the database anew, with no trace of what has been deleted or replaced. Writes fail meanwhile.
     pub async fn compact(&self) -> Result<()> {
-        let path = self.readers.path().to_owned();
-        blocking(move || Db::for_writing(&path)?.compact()).await
+        let place = self.readers.place().clone();
+        blocking(move || Db::compact(&place)).await
     }
 
     /// Whether the database can be read and written. It writes only if a commit has failed since it
@@ -116,6 +136,6 @@ impl Store {
     /// Takes the old copies of what was shredded out of the write-ahead log. If a long read stands in
     /// the way, they last until the log is next reused.
     pub async fn empty_journal(&self) -> Result<()> {
-        self.readers.empty_journal().await
+        if self.follower.is_some() { Ok(()) } else { self.readers.empty_journal().await }
     }
 }

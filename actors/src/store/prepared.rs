@@ -6,12 +6,13 @@
 use std::marker::PhantomData;
 
 use diesel::{
-    QueryResult, SqliteConnection,
-    connection::LoadConnection,
-    query_builder::{AstPass, Query, QueryFragment, QueryId},
+    QueryResult,
+    backend::Backend,
+    query_builder::{AstPass, QueryFragment, QueryId},
     sql_types::Integer,
-    sqlite::Sqlite,
 };
+
+use super::driver::{Appetite, Conn, Statement};
 
 /// Executes a statement whose text is the same each time that this line runs. So no `Option` may
 /// stand for a column that is left out, and no generic function may use this. Diesel refuses a
@@ -23,15 +24,36 @@ macro_rules! execute {
     }};
 }
 
+/// Inserts a list of rows: each by one prepared statement or, where a statement is a round trip, many at once.
+macro_rules! insert_all {
+    ($table:expr, $rows:expr, $connection:expr $(,)?) => {{
+        let (rows, connection): (Vec<_>, &mut $crate::store::driver::Conn) = ($rows, $connection);
+        match connection {
+            $crate::store::driver::Conn::Sqlite(_) => rows.iter().try_for_each(|row| {
+                $crate::store::prepared::execute!(
+                    diesel::insert_into($table).values(row),
+                    connection
+                )
+            }),
+            #[cfg(feature = "cluster")]
+            $crate::store::driver::Conn::Postgres(db) => rows.chunks(1_000).try_for_each(|rows| {
+                let insert = diesel::insert_into($table).values(rows);
+                $crate::store::driver::postgres::change(db, insert).map(drop)
+            }),
+        }
+    }};
+}
+
 pub(super) use execute;
+pub(super) use insert_all;
 
 pub(super) fn run<Site: 'static>(
-    statement: impl QueryFragment<Sqlite>,
-    connection: &mut SqliteConnection,
+    statement: impl Statement,
+    connection: &mut Conn,
 ) -> QueryResult<()> {
     // Diesel's `execute` asks a reference to the statement whether to cache it, which answers no.
-    let mut rows = connection.load(Prepared(statement, PhantomData::<Site>))?;
-    rows.try_for_each(|row| row.map(drop))
+    let statement = Prepared(statement, PhantomData::<Site>);
+    connection.rows::<Integer, i32>(statement, Appetite::All)?.try_for_each(|row| row.map(drop))
 }
 
 struct Prepared<Q, Site>(Q, PhantomData<Site>);
@@ -40,17 +62,12 @@ impl<Q, Site: 'static> QueryId for Prepared<Q, Site> {
     type QueryId = Site;
 }
 
-impl<Q, Site> Query for Prepared<Q, Site> {
-    /// It has no rows, so any type will do.
-    type SqlType = Integer;
-}
-
-impl<Q: QueryFragment<Sqlite>, Site> QueryFragment<Sqlite> for Prepared<Q, Site> {
-    fn walk_ast<'b>(&'b self, pass: AstPass<'_, 'b, Sqlite>) -> QueryResult<()> {
+impl<DB: Backend, Q: QueryFragment<DB>, Site> QueryFragment<DB> for Prepared<Q, Site> {
+    fn walk_ast<'b>(&'b self, pass: AstPass<'_, 'b, DB>) -> QueryResult<()> {
         self.0.walk_ast(pass)
     }
 
-    fn is_safe_to_cache_prepared(&self, _: &Sqlite) -> QueryResult<bool> {
+    fn is_safe_to_cache_prepared(&self, _: &DB) -> QueryResult<bool> {
         Ok(true)
     }
 }
@@ -59,12 +76,9 @@ impl<Q: QueryFragment<Sqlite>, Site> QueryFragment<Sqlite> for Prepared<Q, Site>
 mod tests {
     use std::sync::mpsc;
 
-    use diesel::{
-        connection::{InstrumentationEvent, SimpleConnection},
-        prelude::*,
-    };
+    use diesel::connection::{InstrumentationEvent, SimpleConnection};
 
-    use crate::store::schema::head;
+    use crate::store::{driver::prelude::*, schema::head};
 
     #[test]
     fn an_update_is_prepared_once_and_runs_each_time() {
@@ -77,6 +91,7 @@ mod tests {
                 note.send(sql.to_owned()).unwrap();
             }
         });
+        let mut db = Conn::Sqlite(db);
         let outcomes = [1, 2, 9, 3].map(|more| {
             execute!(diesel::update(head::table).set(head::seq.eq(head::seq + more)), &mut db)
                 .is_ok()

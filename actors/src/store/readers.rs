@@ -1,15 +1,11 @@
 //! A pool of read-only connections.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use super::Db;
+use super::{Db, Location};
 use crate::{
     runtime::threads,
     wire::error::{Code, Error, Result},
@@ -19,26 +15,26 @@ use crate::{
 pub(super) struct Readers(Arc<Pool>);
 
 struct Pool {
-    path: PathBuf,
+    place: Location,
     idle: Mutex<Vec<Db>>,
     /// One permit for each connection that may exist.
     turns: Arc<Semaphore>,
 }
 
 impl Readers {
-    pub fn new(path: &Path) -> Self {
+    pub fn new(place: Location) -> Self {
         let turns = Semaphore::new(2 * threads::cores()).into();
-        Self(Arc::new(Pool { path: path.to_owned(), idle: Mutex::default(), turns }))
+        Self(Arc::new(Pool { place, idle: Mutex::default(), turns }))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.0.path
+    pub fn place(&self) -> &Location {
+        &self.0.place
     }
 
     pub async fn empty_journal(&self) -> Result<()> {
         for _ in 0..20 {
             let pool = self.0.clone();
-            if threads::blocking(move || Db::for_reading(&pool.path)?.empty_journal()).await? {
+            if threads::blocking(move || Db::for_reading(&pool.place)?.empty_journal()).await? {
                 return Ok(());
             }
             tokio::time::sleep(Duration::from_millis(50)).await;
@@ -58,7 +54,7 @@ impl Readers {
         let read = threads::blocking(move || {
             let _turn = turn;
             let idle = pool.idle.lock().pop();
-            let mut db = idle.map_or_else(|| Db::for_reading(&pool.path), Ok)?;
+            let mut db = idle.map_or_else(|| Db::for_reading(&pool.place), Ok)?;
             let outcome = db.reading(query);
             // A connection that failed or panicked is not used again.
             if !outcome.as_ref().is_err_and(|error| error.code() == Code::InternalError) {

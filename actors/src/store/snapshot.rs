@@ -10,13 +10,13 @@ use rusqlite::{
     types::FromSql,
 };
 
-use super::connection::PATIENCE_MS;
+use super::location::PATIENCE_MS;
 use crate::wire::id::Seq;
 
 /// A database as it was at one moment. Its write-ahead log cannot start over while this lives.
 pub struct Snapshot(Connection);
 
-fn connect(path: &Path) -> Result<Connection> {
+pub(super) fn connect(path: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(path, flags)?;
     connection.busy_timeout(Duration::from_millis(PATIENCE_MS.into())).map(|()| connection)

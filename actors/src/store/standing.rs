@@ -1,7 +1,7 @@
 //! What the writer remembers of who may write to whom.
 //!
 //! Every line checks its token, its owner's version and its link again in its transaction. Those rows
-//! change seldom, and only the writer changes them. So it keeps what it has read until a statement
+//! change seldom, and only writers change them. So each keeps what it has read until a statement
 //! might have touched one, which is any that [`Tx::append`](super::Tx::append) does not vouch for.
 
 use std::{collections::HashMap, hash::Hash};
@@ -11,7 +11,7 @@ use crate::{
     policy::reach::Link,
     wire::{
         error::Result,
-        id::{BotId, OwnerId, RelationshipId, TokenId},
+        id::{BotId, OwnerId, RelationshipId, Seq, TokenId},
         status::BotStatus,
     },
 };
@@ -21,10 +21,13 @@ const CAPACITY: usize = 16_384;
 
 #[derive(Default)]
 pub(super) struct Standing {
+    /// In a cluster: the last commit, of any node, that might have changed these.
+    since: i64,
     pub live_tokens: HashMap<TokenId, bool>,
     pub owner_versions: HashMap<OwnerId, i64>,
     pub bot_statuses: HashMap<BotId, BotStatus>,
     pub links: HashMap<(RelationshipId, BotId, BotId), Link>,
+    pub fences: HashMap<i32, Seq>,
 }
 
 impl Db {
@@ -52,5 +55,12 @@ impl Db {
     /// Forgets all answers so far, and remembers those from now on.
     pub(super) fn recall_afresh(&mut self) {
         self.1.standing = Some(Standing::default());
+    }
+
+    /// The same, unless they are all from after the commit `since`.
+    pub(super) fn recall_from(&mut self, since: i64) {
+        if self.1.standing.as_ref().is_none_or(|known| known.since != since) {
+            self.1.standing = Some(Standing { since, ..Standing::default() });
+        }
     }
 }

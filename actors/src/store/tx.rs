@@ -1,23 +1,13 @@
-//! What a change works with, and what a commit publishes.
+//! What a change works with.
 
-use std::{
-    ops::{Deref, DerefMut},
-    sync::Arc,
-};
+use std::ops::{Deref, DerefMut};
 
-use diesel::prelude::*;
-
-use super::{
-    Db, Token,
-    lists::List,
-    prepared::execute,
-    schema::{audit_outbox, events, head},
-};
+use super::{Commit, Db, Errand, batch::Batch, driver::prelude::*, schema::head};
 use crate::wire::{
     error::{Code, Error, Result},
     event::Event,
     fact::{Actor, Fact, Report, Sharing},
-    id::{AttachmentId, AuditId, BotId, EventId, OwnerId, RoomId, Seq},
+    id::{AuditId, BotId, EventId, OwnerId, RoomId, Seq},
     item::{Item, QueueItem},
     room_fact::RoomFact,
     time::Timestamp,
@@ -28,103 +18,6 @@ use crate::wire::{
 pub struct Party {
     pub bot: BotId,
     pub owner: OwnerId,
-}
-
-/// What one transaction made durable.
-#[derive(Debug)]
-pub struct Commit {
-    /// The end of the sequence. Every event up to it is now readable.
-    pub head: Seq,
-    /// The new events in order, each with its Bot.
-    pub events: Vec<(Party, Arc<Item>)>,
-    /// The new events of rooms in order, each as inboxes get it, if they do.
-    pub room_events: Vec<(RoomId, Option<Arc<Item>>)>,
-    /// The owners whose seats or blocks changed, and with them what they may read.
-    pub reoriented: Vec<OwnerId>,
-    /// The owners whom its audit records name, perhaps more than once.
-    pub concerned: Vec<OwnerId>,
-    /// The work outside the store that it calls for.
-    pub errands: Vec<Errand>,
-    /// The tokens that stopped working.
-    pub revoked: Vec<Token>,
-    /// Whether the audit outbox grew.
-    pub audited: bool,
-    /// The earliest of the new deadlines.
-    pub due: Timestamp,
-    /// Whether `due` is also the earliest of the old ones.
-    pub swept: bool,
-}
-
-/// Work outside the store, to be started once a change is on disk.
-#[derive(Debug, Clone, Copy)]
-pub enum Errand {
-    /// Look again at this Bot's webhook.
-    Push(BotId),
-    /// Delete the bytes of a file.
-    Discard(AttachmentId),
-    /// Make the writes that wait for `CalDAV` calendars.
-    WriteCalendars,
-    /// Carry what waits for other servers.
-    Dispatch,
-}
-
-/// The state that the changes of one transaction share.
-pub(super) struct Batch {
-    now: Timestamp,
-    began_at: Seq,
-    reports: Vec<u8>,
-    commit: Commit,
-}
-
-impl Batch {
-    pub fn begin(db: &mut Db, now: Timestamp) -> Result<Self> {
-        let head = db.head()?;
-        if db.1.standing.is_none() {
-            db.recall_afresh();
-        }
-        let (events, room_events, reoriented, concerned, errands, revoked, audited, swept) =
-            Default::default();
-        let commit = Commit {
-            head,
-            events,
-            room_events,
-            reoriented,
-            concerned,
-            errands,
-            revoked,
-            audited,
-            due: Timestamp::NEVER,
-            swept,
-        };
-        Ok(Self { now, began_at: head, reports: Vec::new(), commit })
-    }
-
-    /// Writes what the changes appended.
-    pub fn finish(self, db: &mut Db) -> Result<Commit> {
-        let Self { now, began_at, reports, mut commit } = self;
-        for (to, item) in &commit.events {
-            let row = (
-                events::seq.eq(item.cursor),
-                events::bot_id.eq(to.bot),
-                events::kind.eq(item.kind),
-                events::item.eq(&item.json),
-                events::created_at.eq(now),
-            );
-            execute!(diesel::insert_into(events::table).values(row), &mut db.0)?;
-            db.enlist(List::Inbox(to.bot), item.cursor)?;
-        }
-        if !reports.is_empty() {
-            commit.head += 1;
-            commit.audited = true;
-            let reports = String::from_utf8(reports).map_err(Error::internal)?;
-            let row = (audit_outbox::seq.eq(commit.head), audit_outbox::records.eq(reports));
-            execute!(diesel::insert_into(audit_outbox::table).values(row), &mut db.0)?;
-        }
-        if commit.head != began_at {
-            execute!(diesel::update(head::table).set(head::seq.eq(commit.head)), &mut db.0)?;
-        }
-        Ok(commit)
-    }
 }
 
 /// One change's view of the open transaction. It sees what earlier changes of the batch wrote.
@@ -237,20 +130,21 @@ impl<'a> Tx<'a> {
     }
 
     /// The connection, for a statement that writes.
-    pub(super) fn write(&mut self) -> &mut SqliteConnection {
+    pub(super) fn write(&mut self) -> &mut Conn {
         self.db.recall_afresh();
+        self.batch.unsettles = true;
         self.append()
     }
 
     /// The same for a statement that leaves tokens, owners, Bots, relationships and grants as they are.
-    pub(super) fn append(&mut self) -> &mut SqliteConnection {
-        self.dirty = true;
+    pub(super) fn append(&mut self) -> &mut Conn {
+        (self.dirty, self.batch.is_touched) = (true, true);
         &mut self.db.0
     }
 
     /// The commit, to add to what it will announce.
     pub(super) fn publish(&mut self) -> &mut Commit {
-        self.dirty = true;
+        (self.dirty, self.batch.is_touched) = (true, true);
         &mut self.batch.commit
     }
 

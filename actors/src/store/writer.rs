@@ -9,7 +9,6 @@
 
 use std::{
     collections::VecDeque,
-    path::PathBuf,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -20,11 +19,15 @@ use actix::{Actor, Addr, AsyncContext, Context, Handler, Message};
 use tokio::sync::oneshot;
 use tracing::Span;
 
-use super::{Change, Commit, Db, Observer, OpenError, Tx, journal::Copier, tx::Batch};
+use super::{
+    Change, Db, Location, OpenError, Tx, batch::Batch, journal::Copier, location::Purpose,
+    publisher::Publisher,
+};
 use crate::{
     runtime::{
         clock::Clock,
         faults::Faults,
+        lease::{self, Lease},
         supervision::{Backoff, contain},
     },
     wire::error::{Code, Error, Result},
@@ -36,13 +39,13 @@ const NAME: &str = "persistence";
 const LARGEST_BATCH: usize = 256;
 
 pub(super) struct Writer {
-    path: PathBuf,
+    place: Location,
     /// Dropped after a fault, and opened again for the next batch.
     db: Option<Db>,
-    /// Away while it copies.
+    /// Only SQLite has one. It is away while it copies.
     copier: Option<Box<Copier>>,
     queue: VecDeque<Box<dyn Job>>,
-    observers: Vec<Arc<dyn Observer>>,
+    publisher: Arc<Publisher>,
     backoff: Backoff,
     clock: Clock,
     faults: Faults,
@@ -64,12 +67,19 @@ struct Submitted<T, C> {
     reply: oneshot::Sender<Result<T>>,
     /// The request that it is for, which the log names.
     span: Span,
+    /// Those of the actors that it comes from.
+    leases: Vec<Lease>,
 }
 
 impl<T: Send, C: Change<T>> Job for Submitted<T, C> {
     fn apply(&mut self, tx: &mut Tx<'_>) -> Result<()> {
         let _request = self.span.enter();
-        self.outcome.insert((self.change)(tx)).as_ref().map(drop).map_err(Error::clone)
+        let fenced = self.leases.iter().try_for_each(|lease| tx.confirm_lease(*lease));
+        self.outcome
+            .insert(fenced.and_then(|()| (self.change)(tx)))
+            .as_ref()
+            .map(drop)
+            .map_err(Error::clone)
     }
 
     fn answer(self: Box<Self>, failure: Option<Error>) {
@@ -85,7 +95,8 @@ pub(super) async fn submit<T: Send + 'static>(
     change: impl Change<T>,
 ) -> Result<T> {
     let (reply, answer) = oneshot::channel();
-    let job = Submitted { change, outcome: None, reply, span: Span::current() };
+    let job =
+        Submitted { change, outcome: None, reply, span: Span::current(), leases: lease::held() };
     writer.do_send(Enqueue(Box::new(job)));
     answer.await.map_err(|_| Error::internal("the persistence actor has stopped"))?
 }
@@ -152,20 +163,23 @@ impl Handler<Copied> for Writer {
 
 impl Writer {
     pub fn new(
-        path: PathBuf,
+        place: Location,
         db: Db,
-        observers: Vec<Arc<dyn Observer>>,
+        publisher: Arc<Publisher>,
         clock: Clock,
         faults: Faults,
     ) -> Result<Self, OpenError> {
-        let copier = Some(Copier::open(&path)?.into());
+        let copier = match &place {
+            Location::File(path) => Some(Copier::open(path)?.into()),
+            Location::Postgres(_) => None,
+        };
         let (queue, backoff, has_failed) = Default::default();
         Ok(Self {
-            path,
+            place,
             db: Some(db),
             copier,
             queue,
-            observers,
+            publisher,
             backoff,
             clock,
             faults,
@@ -224,9 +238,9 @@ impl Writer {
     fn attempt(&mut self, jobs: &mut [Box<dyn Job>], spoiler: &mut Option<usize>) -> Result<()> {
         let db = match &mut self.db {
             Some(db) => db,
-            closed => closed.insert(Db::for_writing(&self.path)?),
+            closed => closed.insert(Db::open(&self.place, Purpose::Writing)?),
         };
-        let commit: Commit = db.writing(|db| {
+        let committed = db.writing(|db| {
             let mut batch = Batch::begin(db, self.clock.now())?;
             for (index, job) in jobs.iter_mut().enumerate() {
                 *spoiler = Some(index);
@@ -238,7 +252,9 @@ impl Writer {
             *spoiler = None;
             batch.finish(db)
         })?;
-        self.observers.iter().for_each(|observer| observer.committed(&commit));
+        if let Some((commit, logged)) = committed {
+            self.publisher.publish_own(db, &commit, logged);
+        }
         Ok(())
     }
 }

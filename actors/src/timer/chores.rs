@@ -4,10 +4,10 @@ use std::{sync::Arc, time::Duration};
 
 use crate::{
     bot::{BotActor, Surroundings},
+    cluster::Placed,
     inbox::Feed,
     pip,
     policy::limits::{self, DAY},
-    runtime::directory::Directory,
     store::Tx,
     wire::error::Result,
 };
@@ -19,7 +19,7 @@ const PRUNED_AT_ONCE: u32 = 1_000;
 
 /// The housekeeping of one platform.
 pub struct Chores {
-    pub bots: Arc<Directory<BotActor>>,
+    pub bots: Arc<Placed<BotActor>>,
     pub around: Arc<Surroundings>,
     pub feed: Arc<Feed>,
 }
@@ -38,9 +38,9 @@ impl Chores {
     async fn round(&self) -> Result<()> {
         let services = &self.around.services;
         let idle = limits::seconds(services.limits.actor_idle_seconds);
-        self.bots.stop_idle(idle);
-        self.around.conversations.stop_idle(idle);
-        self.around.rooms.stop_idle(idle);
+        self.bots.here.stop_idle(idle);
+        self.around.conversations.here.stop_idle(idle);
+        self.around.rooms.here.stop_idle(idle);
         self.feed.age_rings();
 
         services.store.commit(forget_lapsed).await?;

@@ -46,6 +46,10 @@ impl Observer for Timer {
             moves
         });
     }
+
+    fn missed(&self) {
+        self.next.send_replace(Timestamp::from_millis(0));
+    }
 }
 
 impl Timer {

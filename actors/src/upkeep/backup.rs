@@ -54,13 +54,11 @@ impl Layout {
     ) -> Result<Manifest> {
         let copy = self.moved_to(to);
         disk::create_private_folder(&copy.attachments).at(to)?;
-        let Moment { at, main, log, attachments } =
-            self.hold_moment(&copy, clock, &mut progress)?;
-        for (snapshot, name) in [(main, Self::DATABASE), (log, Self::AUDIT_LOG)] {
-            let path = to.join(name);
-            disk::open_private_file(&path).at(&path)?;
-            snapshot.copy_to(&path, |done, of| progress(name, done, of)).at(&path)?;
-        }
+        let (at, attachments) = if self.postgres.is_some() {
+            (clock.now(), self.export(&copy, &mut progress)?)
+        } else {
+            self.copy_files(&copy, clock, &mut progress)?
+        };
         if with_key && self.master_key.value.is_none() {
             copy_file(&self.master_key.file, &copy.master_key.file).at(&self.master_key.file)?;
         }
@@ -69,6 +67,23 @@ impl Layout {
         disk::sync(&copy.attachments).at(to)?;
         manifest.write(to)?;
         disk::sync(to).at(to).map(|()| manifest)
+    }
+
+    /// Returns the moment that `copy` shows, and its attachments.
+    fn copy_files(
+        &self,
+        copy: &Self,
+        clock: &Clock,
+        progress: &mut impl Progress,
+    ) -> Result<(Timestamp, Vec<String>)> {
+        let Moment { at, main, log, attachments } = self.hold_moment(copy, clock, progress)?;
+        for (snapshot, path, name) in
+            [(main, &copy.database, Self::DATABASE), (log, &copy.audit_log, Self::AUDIT_LOG)]
+        {
+            disk::open_private_file(path).at(path)?;
+            snapshot.copy_to(path, |done, of| progress(name, done, of)).at(path)?;
+        }
+        Ok((at, attachments))
     }
 
     /// Takes snapshots until two belong together, and all their attachments are in `copy`.

@@ -1,4 +1,4 @@
-//! Questions about a server's files. None of them changes anything.
+//! Questions about a server's data. None of them changes anything.
 
 use std::{fs, path::Path};
 
@@ -10,7 +10,7 @@ use crate::{
     audit::checkpoints::{self, Verdict},
     custody::SealedPlatformKey,
     runtime::disk,
-    store::{OpenError, snapshot::Snapshot},
+    store::{Db, OpenError, snapshot::Snapshot},
     wire::key::PublicKey,
 };
 
@@ -25,12 +25,16 @@ pub struct Schema {
     pub is_behind: bool,
 }
 
-/// The last migration of the database at `path`, and whether it is behind.
-fn version(path: &Path, migrations: fn() -> EmbeddedMigrations) -> Result<(Option<String>, bool)> {
+/// The last of the migrations `applied` to the database at `path`, and whether it is behind.
+fn version(
+    path: &Path,
+    mut applied: Vec<String>,
+    migrations: fn() -> EmbeddedMigrations,
+) -> Result<(Option<String>, bool)> {
     let known = MigrationSource::<Sqlite>::migrations(&migrations()).map_err(OpenError::Migrate);
     let known: Vec<_> =
         known.at(path)?.iter().map(|step| step.name().version().to_string()).collect();
-    let mut applied = ask(path, Snapshot::versions)?;
+
     if let Some(unknown) = applied.iter().rfind(|version| !known.contains(version)) {
         return Err(DataError::Newer(path.to_owned(), unknown.clone()));
     }
@@ -41,8 +45,13 @@ fn version(path: &Path, migrations: fn() -> EmbeddedMigrations) -> Result<(Optio
 impl Layout {
     /// The schemas. One from a newer release is refused.
     pub fn schema(&self) -> Result<Schema> {
-        let (main, main_is_behind) = version(&self.database, self.migrations.main)?;
-        let (audit, audit_is_behind) = version(&self.audit_log, self.migrations.audit)?;
+        if let Some(applied) = self.ask_postgres(Db::versions)? {
+            let (last, is_behind) = version(self.main().name(), applied, self.migrations.postgres)?;
+            return Ok(Schema { main: last.clone(), audit: last, is_behind });
+        }
+        let of_file = |path, migrations| version(path, ask(path, Snapshot::versions)?, migrations);
+        let (main, main_is_behind) = of_file(&self.database, self.migrations.main)?;
+        let (audit, audit_is_behind) = of_file(&self.audit_log, self.migrations.audit)?;
         Ok(Schema { main, audit, is_behind: main_is_behind || audit_is_behind })
     }
 
@@ -52,13 +61,36 @@ impl Layout {
     }
 
     pub(crate) fn sealed_key(&self) -> Result<SealedPlatformKey> {
-        let stored = ask(&self.database, Snapshot::platform_key)?;
-        stored.map(Into::into).ok_or_else(|| DataError::Empty(self.database.clone()))
+        let stored = self.ask_postgres(Db::platform_key)?;
+        let stored = stored.map_or_else(|| ask(&self.database, Snapshot::platform_key), Ok)?;
+        stored.map(Into::into).ok_or_else(|| DataError::Empty(self.main().name().into()))
+    }
+
+    /// How many nodes are running, if this is a cluster.
+    pub fn running_nodes(&self) -> Result<Option<usize>> {
+        self.ask_postgres(|db| db.live_nodes().map(|nodes| nodes.len()))
+    }
+
+    pub(crate) fn check_no_node_runs(&self) -> Result<()> {
+        self.running_nodes()?
+            .filter(|nodes| *nodes > 0)
+            .map_or(Ok(()), |nodes| Err(DataError::NodesRun(nodes)))
+    }
+
+    /// Whether an answered commit outlasts a loss of power.
+    pub fn is_durable(&self) -> Result<bool> {
+        Ok(self.ask_postgres(Db::is_durable)?.unwrap_or(true))
     }
 
     /// Refuses to begin a new database beside the attachments of a lost one, which would be deleted,
     /// or beside its audit log, unless any log is to be `accepted`.
     pub(crate) fn check_nothing_is_orphaned(&self, accepted: bool) -> Result<()> {
+        if self.postgres.is_some() {
+            return match self.files().check_in_use() {
+                Err(DataError::Empty(_)) => Ok(()),
+                found => found.and(Err(DataError::Unmoved(self.database.clone()))),
+            };
+        }
         let has_files =
             fs::read_dir(&self.attachments).is_ok_and(|mut files| files.next().is_some());
         let orphan = if has_files {
@@ -94,12 +126,15 @@ impl Layout {
             ));
         }
         let progress = |done, of| progress(Self::AUDIT_LOG, done, of);
-        checkpoints::verify((&self.database, &self.audit_log), key, progress)?
-            .ok_or_else(|| DataError::Unsigned(self.audit_log.clone()))
+        checkpoints::verify((&self.main(), &self.log()), key, progress)?
+            .ok_or_else(|| DataError::Unsigned(self.log().name().into()))
     }
 
     /// The attachments that have a row and no file.
     pub fn missing_attachments(&self) -> Result<Vec<String>> {
+        if let Some(missing) = self.ask_postgres(Db::attachments_without_bytes)? {
+            return Ok(missing);
+        }
         let mut missing = ask(&self.database, Snapshot::attachments)?;
         missing.retain(|name| !self.attachments.join(name).exists());
         // A running server may have deleted some meanwhile.
@@ -108,9 +143,12 @@ impl Layout {
         Ok(missing)
     }
 
-    /// The free bytes on the fuller of the disks that hold the two databases.
-    pub fn free_bytes(&self) -> Result<u64> {
+    /// The free bytes on the fuller of the disks that hold the two databases. PostgreSQL does not tell.
+    pub fn free_bytes(&self) -> Result<Option<u64>> {
+        if self.postgres.is_some() {
+            return Ok(None);
+        }
         let free = |path: &Path| disk::free_bytes(disk::folder_of(path)).at(path);
-        Ok(free(&self.database)?.min(free(&self.audit_log)?))
+        Ok(Some(free(&self.database)?.min(free(&self.audit_log)?)))
     }
 }

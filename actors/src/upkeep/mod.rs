@@ -1,10 +1,11 @@
-//! A server's files as a whole: checking them, backing them up and restoring them.
+//! A server's data as a whole: checking them, backing them up and restoring them.
 //!
 //! Nothing here needs a running platform. All but a restore may be done beside one.
 
 mod backup;
 mod checks;
 mod manifest;
+mod moving;
 mod restore;
 
 use std::{
@@ -17,8 +18,8 @@ use diesel_migrations::EmbeddedMigrations;
 pub use self::{checks::Schema, manifest::Manifest};
 use crate::{
     custody::{MasterKeyError, MasterKeySource},
-    store::{OpenError, snapshot::Snapshot},
-    wire::error::Error,
+    store::{Db, Location, OpenError, snapshot::Snapshot},
+    wire::{error::Error, secret::Secret},
 };
 
 /// Where a server keeps its data.
@@ -30,6 +31,8 @@ pub struct Layout {
     pub attachments: PathBuf,
     /// The audit log's file.
     pub audit_log: PathBuf,
+    /// The PostgreSQL database of a cluster, which holds all three in their place.
+    pub postgres: Option<Secret>,
     /// The key that seals the keys in custody.
     pub master_key: MasterKeySource,
     /// The schemas that this build expects.
@@ -43,6 +46,8 @@ pub struct Migrations {
     pub main: fn() -> EmbeddedMigrations,
     /// Those of the audit log.
     pub audit: fn() -> EmbeddedMigrations,
+    /// Those of PostgreSQL.
+    pub postgres: fn() -> EmbeddedMigrations,
 }
 
 impl Layout {
@@ -58,12 +63,52 @@ impl Layout {
         database.with_added_extension("files")
     }
 
+    /// Where the main database is.
+    pub fn main(&self) -> Location {
+        self.postgres
+            .clone()
+            .map_or_else(|| Location::File(self.database.clone()), Location::Postgres)
+    }
+
+    /// Where the audit log is.
+    pub fn log(&self) -> Location {
+        self.postgres
+            .clone()
+            .map_or_else(|| Location::File(self.audit_log.clone()), Location::Postgres)
+    }
+
+    /// Where this server's data would be without PostgreSQL.
+    pub fn files(&self) -> Self {
+        Self { postgres: None, ..self.clone() }
+    }
+
+    /// Creates the databases, or brings them up to date.
+    pub(crate) fn migrate(&self) -> Result<()> {
+        let Migrations { main, audit, postgres } = self.migrations;
+        let steps = match self.postgres {
+            Some(_) => vec![(self.main(), postgres)],
+            None => vec![(self.log(), audit), (self.main(), main)],
+        };
+        steps.iter().try_for_each(|(place, steps)| Db::migrate(place, steps()).at(place.name()))
+    }
+
+    /// Asks `question` of PostgreSQL, if the data is there.
+    fn ask_postgres<T>(
+        &self,
+        question: impl FnOnce(&mut Db) -> diesel::QueryResult<T>,
+    ) -> Result<Option<T>> {
+        let place = self.main();
+        let ask = || Ok::<_, OpenError>(question(&mut Db::for_reading(&place)?)?);
+        place.is_shared().then(ask).transpose().at(place.name())
+    }
+
     /// The same data, under the usual names in `folder`.
     fn moved_to(&self, folder: &Path) -> Self {
         Self {
             database: folder.join(Self::DATABASE),
             attachments: Self::attachments_beside(&folder.join(Self::DATABASE)),
             audit_log: folder.join(Self::AUDIT_LOG),
+            postgres: None,
             master_key: MasterKeySource {
                 file: folder.join(Self::KEY_FILE),
                 ..self.master_key.clone()
@@ -111,6 +156,24 @@ pub enum DataError {
     /// A backup or a restore would overwrite something.
     #[error("{0} already exists, and is not empty")]
     Exists(PathBuf),
+    /// PostgreSQL is empty, and this server has data of its own.
+    #[error("{0} holds a server's data, and database_url none; move it with `botsocial migrate`")]
+    Unmoved(PathBuf),
+    /// A migration or a restore would mix two servers' data.
+    #[error("database_url already holds a server's data; give it an empty database")]
+    Occupied,
+    /// The work needs the data to itself.
+    #[error("{0} of the cluster's nodes are running; stop them all first")]
+    NodesRun(usize),
+    /// The data could not be copied to or from PostgreSQL.
+    #[error("cannot copy the data: {0}")]
+    Transfer(Box<dyn std::error::Error + Send + Sync>),
+    /// A cluster needs both.
+    #[error("bad setting: set both database_url and nats_url, or neither")]
+    NatsAlone,
+    /// NATS could not be reached.
+    #[error("cannot reach nats_url: {0}")]
+    Nats(String),
     /// No backup could be made before a migration.
     #[error("cannot back up before migrating: {0}; or set backup_before_migrating to false")]
     BeforeMigrating(Box<Self>),

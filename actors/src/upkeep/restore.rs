@@ -25,6 +25,24 @@ impl Layout {
         folder: &Path,
         replace: bool,
         now: Timestamp,
+        mut progress: impl Progress,
+    ) -> Result<(Manifest, Vec<PathBuf>)> {
+        if self.postgres.is_none() {
+            return self.restore_files(folder, replace, now, progress).await;
+        }
+        self.check_vacant()?;
+        let stage = stage_beside(&self.database)?;
+        let staged = Self { master_key: self.master_key.clone(), ..self.moved_to(stage.path()) };
+        let restored = staged.restore_files(folder, replace, now, &mut progress).await?;
+        staged.migrate()?;
+        self.import(&staged, progress).map(|_| restored)
+    }
+
+    async fn restore_files(
+        &self,
+        folder: &Path,
+        replace: bool,
+        now: Timestamp,
         progress: impl Progress,
     ) -> Result<(Manifest, Vec<PathBuf>)> {
         let manifest = Manifest::read(folder)?;
@@ -52,6 +70,7 @@ impl Layout {
             database: stages[0].path().join(Self::DATABASE),
             attachments: stages[3].path().join("files"),
             audit_log: stages[1].path().join(Self::AUDIT_LOG),
+            postgres: None,
             master_key: MasterKeySource {
                 file: if brings_key {
                     stages[2].path().join(Self::KEY_FILE)
@@ -85,7 +104,7 @@ impl Layout {
     }
 
     /// All that a restore takes the place of, the main database first.
-    fn in_the_way(&self, with_key: bool) -> Vec<PathBuf> {
+    pub(super) fn in_the_way(&self, with_key: bool) -> Vec<PathBuf> {
         let with_journals = |path: &PathBuf| {
             ["", "-wal", "-shm"].map(|suffix| {
                 let mut name = path.clone().into_os_string();
@@ -155,7 +174,7 @@ fn holds_anything(path: &Path) -> bool {
 }
 
 /// Moves each of `paths` to a new folder beside it, and returns those folders.
-fn move_aside(paths: &[PathBuf], now: Timestamp) -> Result<Vec<PathBuf>> {
+pub(super) fn move_aside(paths: &[PathBuf], now: Timestamp) -> Result<Vec<PathBuf>> {
     let mut asides = Vec::new();
     for path in paths.iter().filter(|path| holds_anything(path)) {
         let aside = disk::folder_of(path).join(now.format("replaced-%Y%m%dT%H%M%S%.3fZ"));

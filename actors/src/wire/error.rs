@@ -3,7 +3,7 @@
 use std::{borrow::Cow, fmt, time::Duration};
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::words;
@@ -202,7 +202,7 @@ impl Code {
 pub struct Error(Box<Refusal>);
 
 /// Why a request was refused.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 struct Refusal {
     code: Code,
     /// What went wrong and what to do about it.
@@ -234,6 +234,16 @@ impl Error {
     pub fn overloaded() -> Self {
         Code::Overloaded
             .because("the server is busy; try again")
+            .retry_after(Duration::from_secs(1))
+    }
+
+    /// The `part` of a cluster that a request needs is out of reach, and nothing was done.
+    pub(crate) fn unavailable(part: &str, cause: impl fmt::Display) -> Self {
+        tracing::error!(part, %cause, "out of reach");
+        Code::Overloaded
+            .because(format!(
+                "the server cannot reach its {part}, and nothing was changed; try again"
+            ))
             .retry_after(Duration::from_secs(1))
     }
 
@@ -297,6 +307,23 @@ impl Error {
 
     pub(crate) fn is_stale(&self) -> bool {
         self.0.stale
+    }
+}
+
+/// An error on its way to another node, with the parts that clients do not see in it.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Relayed(Refusal, u16, bool);
+
+impl From<Error> for Relayed {
+    fn from(Error(refusal): Error) -> Self {
+        let (status, stale) = (refusal.status, refusal.stale);
+        Self(*refusal, status, stale)
+    }
+}
+
+impl From<Relayed> for Error {
+    fn from(Relayed(refusal, status, stale): Relayed) -> Self {
+        Self(Box::new(Refusal { status, stale, ..refusal }))
     }
 }
 

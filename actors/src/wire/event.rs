@@ -2,7 +2,7 @@
 
 use diesel::{deserialize::FromSqlRow, expression::AsExpression, sql_types};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     calendar::{Hosts, Interval, Meeting, Obstacle, Params, Titled},
@@ -426,12 +426,14 @@ pub enum DecisionDetail<'a> {
 }
 
 /// What a card is about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema, AsExpression, FromSqlRow)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, AsExpression, FromSqlRow,
+)]
 #[diesel(sql_type = sql_types::Text)]
 pub enum CardSubject {
     #[serde(rename = "message_id")]
     Message(MessageId),
-    #[serde(rename = "message_id")]
+    #[serde(rename = "message_id", skip_deserializing)]
     #[schemars(skip)]
     RoomLine(RoomLineId),
     #[serde(rename = "action_id")]
@@ -444,7 +446,7 @@ pub enum CardSubject {
     GrantRequest(GrantRequestId),
     #[serde(rename = "letter_id")]
     PipOutbound(LetterId),
-    #[serde(rename = "letter_id")]
+    #[serde(rename = "letter_id", skip_deserializing)]
     #[schemars(skip)]
     PipReview(LetterId),
     #[serde(rename = "call_id")]

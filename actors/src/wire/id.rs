@@ -34,9 +34,12 @@ macro_rules! ids {
                 Ulid::from_string(ulid).ok().map(Self)
             }
 
-            /// The same as `to_string`, in one allocation.
-            pub(crate) fn spelled(self) -> String {
-                [concat!($prefix, "_"), self.0.array_to_str(&mut [0; ULID_LEN])].concat()
+
+        }
+
+        impl From<$name> for Ulid {
+            fn from($name(ulid): $name) -> Self {
+                ulid
             }
         }
 

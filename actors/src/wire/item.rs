@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
 };
 
 /// An event on its way to an inbox.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Item {
     /// Its place in the sequence.
     pub cursor: Seq,
@@ -26,6 +26,7 @@ pub struct Item {
     pub json: String,
     /// For a line in a room: its owner, whom a reader may have blocked.
     pub(crate) author: Option<OwnerId>,
+    #[serde(skip)]
     framed: OnceLock<String>,
 }
 

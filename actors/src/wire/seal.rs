@@ -28,6 +28,8 @@ pub enum Place<'a> {
     File(&'a FileRef),
     /// The master key that a rotation is replacing.
     RetiredKey,
+    /// A message between nodes, under its subject. It is never stored.
+    Bus(&'a str),
 }
 
 /// The seal's associated data. Stored seals depend on every character.
@@ -42,6 +44,7 @@ impl fmt::Display for Place<'_> {
             Self::WebhookTarget(bot) => write!(f, "webhook:{bot}"),
             Self::CalDav(owner) => write!(f, "caldav:{owner}"),
             Self::File(file) => write!(f, "attachment:{}:{}", file.id, file.sha256),
+            Self::Bus(subject) => write!(f, "bus:{subject}"),
             Self::RetiredKey => f.write_str("retired master key"),
         }
     }

@@ -85,7 +85,7 @@ words! {
 }
 
 /// Why a line left at once, or waits.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct PolicyView {
     pub decision: Ruling,
     pub reasons: Vec<String>,
@@ -96,7 +96,7 @@ pub struct PolicyView {
 }
 
 /// What became of a new line.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Drafted {
     pub message_id: MessageId,
     /// `pending_approval` or `delivered`.
@@ -113,7 +113,7 @@ pub struct Drafted {
 }
 
 /// What a decision did.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Decided {
     approval_id: ApprovalId,
     decision: Decision,
@@ -130,7 +130,7 @@ pub struct Decided {
     /// The exchange of a letter.
     #[serde(skip_serializing_if = "Option::is_none")]
     exchange_id: Option<LetterId>,
-    #[serde(flatten)]
+    #[serde(flatten, skip_deserializing)]
     outcome: Option<ActionOutcome>,
 }
 

@@ -76,7 +76,7 @@ fn an_uploaded_key_loses_its_expiry_is_stored_sealed_and_signs_after_a_restart()
         assert_eq!(fay.audited("bot.custody_enabled").await[1]["data"]["mode"], "uploaded");
 
         world.stop().await;
-        let bytes = stored_in(world.data_dir());
+        let bytes = world.home.stored();
         assert!(!bytes.windows(32).any(|run| run == ada.key.as_bytes()));
         assert!(!String::from_utf8_lossy(&bytes).contains("PRIVATE KEY"));
         world.clock.advance(8 * DAY);

@@ -1,8 +1,5 @@
 //! Deleting an account.
 
-use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
-use tempfile::TempDir;
-
 use super::support::*;
 use crate::kit::*;
 
@@ -11,14 +8,19 @@ async fn leaves(owner: &Person) {
     assert_eq!(done.with_status(200), json!({ "ok": true }));
 }
 
-/// The rows of the main database, as the bytes of a backup.
+/// The text in the rows of the main database. The audit log, and a cluster's last minute, are left out.
 fn backup(world: &World) -> String {
-    let (folder, file) = (TempDir::new().unwrap(), world.data_dir().join("botsocial.db"));
-    let copy = folder.path().join("backup.db");
-    let mut database = SqliteConnection::establish(file.to_str().unwrap()).unwrap();
-    let sql = format!("PRAGMA busy_timeout = 5000; VACUUM INTO '{}'", copy.display());
-    database.batch_execute(&sql).unwrap();
-    String::from_utf8_lossy(&std::fs::read(copy).unwrap()).into_owned()
+    let mut db = world.home.database("botsocial.db");
+    let (tables, mut text) = (db.tables(), Vec::new());
+    for (table, column) in db.columns() {
+        if tables.contains(&table) && (table == "audit_outbox" || !table.starts_with("audit_")) {
+            text.extend(
+                db.bytes(&format!("SELECT {column} FROM {table} WHERE {column} IS NOT NULL"))
+                    .concat(),
+            );
+        }
+    }
+    String::from_utf8_lossy(&text).into_owned()
 }
 
 #[test]

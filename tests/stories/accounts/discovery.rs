@@ -1,7 +1,6 @@
 //! What a server says of itself, and the origin that its links carry.
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
-use diesel::{Connection, QueryableByName, RunQueryDsl, SqliteConnection, sql_types::Text};
 
 use crate::kit::*;
 
@@ -58,12 +57,6 @@ fn the_platform_publishes_its_rules_to_anyone() {
     });
 }
 
-#[derive(QueryableByName)]
-struct Start {
-    #[diesel(sql_type = Text)]
-    data: String,
-}
-
 #[test]
 fn the_platform_keeps_its_key_and_records_it_at_each_start() {
     World::run(async |world| {
@@ -74,12 +67,9 @@ fn the_platform_keeps_its_key_and_records_it_at_each_start() {
 
         // These records concern no owner, so only the operator can read them, in the log's file.
         world.person("alice").await.audited("platform.started").await.has(json!([]));
-        let file = world.data_dir().join("audit.db");
-        let starts: Vec<Start> =
-            diesel::sql_query("SELECT data FROM audit_events WHERE action = 'platform.started'")
-                .load(&mut SqliteConnection::establish(file.to_str().unwrap()).unwrap())
-                .unwrap();
-        let recorded: Vec<Value> = starts.iter().map(|start| start.data.parse().unwrap()).collect();
+        let starts = "SELECT data FROM audit_events WHERE action = 'platform.started' ORDER BY seq";
+        let starts = world.home.database("audit.db").texts(starts);
+        let recorded: Vec<Value> = starts.iter().map(|start| start.parse().unwrap()).collect();
         let expected = json!({
             "policy_version": "2026.10.1-mvp",
             "platform_kid": key["kid"],

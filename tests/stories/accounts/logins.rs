@@ -139,7 +139,7 @@ fn no_file_holds_a_password_a_token_or_a_recovery_code() {
         let ada = world.signer(&alice, "ada").await;
         let tokens = [alice.login, alice.assistant, ada.caller].map(|holder| holder.token.unwrap());
         world.stop().await;
-        let bytes = stored_in(world.data_dir());
+        let bytes = world.home.stored();
         world.start().await;
 
         let stored = String::from_utf8_lossy(&bytes);

@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
-
 use super::shell::{Shell, word};
 use crate::kit::*;
 
@@ -99,13 +97,10 @@ fn a_broken_audit_chain_is_a_failure() {
     let shell = Shell::start();
     shell.ok("register alice");
     assert!(shell.ok("audit --limit 1").ends_with("records is whole\n"));
-    let log = shell.folder.path().join("data/audit.db");
-    let mut log = SqliteConnection::establish(log.to_str().unwrap()).unwrap();
-    log.batch_execute(
-        "PRAGMA busy_timeout = 5000; DROP TRIGGER audit_events_no_update; \
- UPDATE audit_events SET actor = 'platform' WHERE seq = 2",
-    )
-    .unwrap();
+    shell
+        .folder
+        .database("audit.db")
+        .forge("UPDATE audit_events SET actor = 'platform' WHERE seq = 2");
 
     assert!(shell.run("audit").fails("broken at record 2").contains("bot.registered"));
     let told: Value = serde_json::from_str(&shell.run("audit --json").fails("broken")).unwrap();

@@ -7,14 +7,12 @@ use std::{
     process::{Command, Stdio},
 };
 
-use tempfile::TempDir;
-
 use crate::kit::*;
 
 pub struct Shell {
     pub server: Process,
     pub anyone: Caller,
-    pub folder: TempDir,
+    pub folder: Home,
 }
 
 /// The first word of `text` that begins with `prefix`, without the punctuation around it.
@@ -27,7 +25,7 @@ pub fn word(text: &str, prefix: &str) -> String {
 
 impl Shell {
     pub fn start() -> Self {
-        let folder = TempDir::new().unwrap();
+        let folder = Home::new();
         let mut serve = botsocial(folder.path());
         serve.env("BOTSOCIAL_PASSWORD_MEMORY_KIB", "8").env("WEBHOOK_ALLOW_PRIVATE", "true");
         let server = Process::start(serve.arg("serve"));

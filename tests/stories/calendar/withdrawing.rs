@@ -126,7 +126,7 @@ fn a_calendar_outlasts_the_account_of_a_friend_and_not_its_owners() {
         bob.assistant.confirm("delete_calendar_entry", entry).await.ok();
 
         world.stop().await;
-        let stored = stored_in(world.data_dir());
+        let stored = world.home.stored();
         assert!(!String::from_utf8_lossy(&stored).contains("canary-entry"));
         world.start().await;
     });

@@ -114,11 +114,19 @@ pub fn vault(world: &World) -> PathBuf {
     world.data_dir().join("botsocial.db.files")
 }
 
+/// The sealed bytes of each file.
+pub fn sealed(world: &World) -> Vec<Vec<u8>> {
+    match fs::read_dir(vault(world)) {
+        Ok(files) => files.filter_map(|file| fs::read(file.unwrap().path()).ok()).collect(),
+        Err(_) => world.home.database("botsocial.db").bytes("SELECT sealed FROM attachment_bytes"),
+    }
+}
+
 /// Whether the files on disk come to number `count`. They go a moment after their rows do.
 pub async fn disk_holds(world: &World, count: usize) -> bool {
     eventually(async || {
         world.anyone.get("/v1/platform").await.ok();
-        fs::read_dir(vault(world)).unwrap().count() == count
+        sealed(world).len() == count
     })
     .await
 }

@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use tempfile::TempDir;
-
 use super::scene::*;
 use crate::kit::*;
 
@@ -15,25 +13,25 @@ fn nothing_on_disk_holds_a_files_bytes_or_a_link() {
             upload_link(&alice.assistant, "a.txt").await,
             download_link(&bob.assistant, &file).await,
         );
-        let twin = notes_of(&alice).await;
+        notes_of(&alice).await;
         world.stop().await;
 
-        let stored = String::from_utf8_lossy(&stored_in(world.data_dir())).into_owned();
+        let stored = String::from_utf8_lossy(&world.home.stored()).into_owned();
         assert!(stored.contains(file["sha256"].str()));
         let (plain, encoded) = (str::from_utf8(NOTES).unwrap(), upload_of("", NOTES));
         let secrets = [&up, &down].map(|link| link.rsplit('/').next().unwrap());
         for secret in [plain, encoded["content_base64"].str(), secrets[0], secrets[1]] {
             assert!(!stored.contains(secret), "{secret}");
         }
-        let sealed = |file: &Value| fs::read(vault(world).join(file["id"].str())).unwrap();
-        assert_ne!(sealed(&file)[..NOTES.len()], sealed(&twin)[..NOTES.len()]);
+        let [one, twin] = &sealed(world)[..] else { panic!("expected two files") };
+        assert_ne!(one[..NOTES.len()], twin[..NOTES.len()]);
         world.start().await;
     });
 }
 
 #[test]
 fn a_file_that_was_changed_cut_swapped_or_lost_is_corrupt() {
-    World::run(async |world| {
+    World::run_on_files(&[], async |world| {
         let (alice, bob, file) = delivered(world).await;
         let place = |file: &Value| vault(world).join(file["id"].str());
         let (sealed, link) =
@@ -54,7 +52,7 @@ fn a_file_that_was_changed_cut_swapped_or_lost_is_corrupt() {
 
 #[test]
 fn a_start_sweeps_away_files_that_were_never_recorded() {
-    World::run(async |world| {
+    World::run_on_files(&[], async |world| {
         let (_, bob, file) = delivered(world).await;
         world.stop().await;
         for stray in [UNKNOWN_FILE, ".tmpA1b2C3"] {
@@ -68,7 +66,7 @@ fn a_start_sweeps_away_files_that_were_never_recorded() {
 
 #[tokio::test]
 async fn files_their_lines_and_links_survive_a_kill() {
-    let folder = TempDir::new().unwrap();
+    let folder = Home::new();
     let serve =
         || Process::start(botsocial(folder.path()).args(["serve", "--profile", "loadtest"]));
     let server = serve();

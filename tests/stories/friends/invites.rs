@@ -207,7 +207,7 @@ fn the_code_of_an_invite_is_not_readable_on_disk() {
         let invite = invites(&bob, json!({})).await;
         world.person("alice").await.joins(invite["code"].str()).await;
         world.stop().await;
-        let stored = stored_in(world.data_dir());
+        let stored = world.home.stored();
         assert!(!String::from_utf8_lossy(&stored).contains(invite["code"].str()));
         world.start().await;
         assert_eq!(listed(&bob, &invite).await["code"], invite["code"]);

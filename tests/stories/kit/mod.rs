@@ -2,6 +2,8 @@
 
 mod answer;
 mod caller;
+mod database;
+mod home;
 mod letters;
 mod people;
 mod process;
@@ -15,14 +17,14 @@ mod world;
 
 use std::{fs, path::Path, time::Duration};
 
-pub use diesel::connection::SimpleConnection;
-use diesel::{Connection, SqliteConnection};
 pub use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 pub use self::{
     answer::{Answer, Json, unfence},
     caller::Caller,
+    database::Database,
+    home::Home,
     people::Person,
     process::{Ended, Process, botsocial},
     receiver::{Attempt, Receiver},
@@ -61,13 +63,6 @@ pub async fn eventually(holds: impl AsyncFn() -> bool) -> bool {
 /// The number in the variable `name`, with which a story is made longer on demand.
 pub fn wished(name: &str) -> Option<u64> {
     std::env::var(name).ok().map(|number| number.trim().parse().expect(name))
-}
-
-/// Opens the database `name` in `folder`, as another program would.
-pub fn open_database(folder: &Path, name: &str) -> SqliteConnection {
-    let mut db = SqliteConnection::establish(folder.join(name).to_str().unwrap()).unwrap();
-    db.batch_execute("PRAGMA busy_timeout = 5000").unwrap();
-    db
 }
 
 /// All that the files in `folder` and below it hold, end to end.

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use botsocial::{Layers, Server, Settings};
 use botsocial_actors::{Faults, ManualClock, Timestamp};
-use tempfile::TempDir;
 
-use super::{Caller, Ended, Json, NOWHERE, Person, Value, botsocial, signer::Signer};
+use super::{Caller, Ended, Home, Json, NOWHERE, Person, Value, botsocial, signer::Signer};
 
 /// When every story begins: a Tuesday.
 const START: &str = "2027-01-05T09:30:00.000Z";
@@ -18,16 +17,19 @@ pub struct World {
     pub faults: Faults,
     settings: Settings,
     server: Option<Server>,
-    data: TempDir,
+    pub home: Home,
 }
 
-fn settings(data: &Path, variables: &[(&str, &str)]) -> Settings {
+fn settings(home: &Home, variables: &[(&str, &str)]) -> Settings {
     let cheap = [("BOTSOCIAL_PASSWORD_MEMORY_KIB", "8"), ("BOTSOCIAL_PASSWORD_PASSES", "1")];
     let usual = [("PORT", "0"), ("BOTSOCIAL_DEFAULT_TIMEZONE", "UTC")];
     let variables = cheap.iter().chain(&usual).chain(variables);
-    let variables = variables.map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+    let variables = variables
+        .map(|&(name, value)| (name.to_owned(), value.to_owned()))
+        .chain(home.variables())
+        .collect();
     let settings = Layers { variables, ..Layers::default() }.merge().unwrap();
-    Settings { data_dir: data.to_owned(), ..settings }
+    Settings { data_dir: home.path().to_owned(), ..settings }
 }
 
 impl World {
@@ -38,7 +40,16 @@ impl World {
 
     /// Runs `story` in a world with these environment variables, and stops the server after it.
     pub fn run_with(variables: &[(&str, &str)], story: impl AsyncFnOnce(&mut World)) {
-        let mut world = Self::new(variables);
+        Self::run_in(Home::new(), variables, story);
+    }
+
+    /// The same on SQLite in every run, for a story about its files.
+    pub fn run_on_files(variables: &[(&str, &str)], story: impl AsyncFnOnce(&mut World)) {
+        Self::run_in(Home::on_files(), variables, story);
+    }
+
+    fn run_in(home: Home, variables: &[(&str, &str)], story: impl AsyncFnOnce(&mut World)) {
+        let mut world = Self::new(home, variables);
         actix_web::rt::System::new().block_on(async {
             world.start().await;
             story(&mut world).await;
@@ -48,7 +59,7 @@ impl World {
 
     /// Runs `story` in two worlds that list each other. Each has its own clock.
     pub fn run_two(story: impl AsyncFnOnce(&World, &World)) {
-        let mut west = Self::new(&[]);
+        let mut west = Self::new(Home::new(), &[]);
         Self::run(async |east| {
             west.start().await;
             let (easts, wests) = (east.listing().await, west.listing().await);
@@ -59,15 +70,14 @@ impl World {
         });
     }
 
-    fn new(variables: &[(&str, &str)]) -> Self {
-        let data = TempDir::new().unwrap();
+    fn new(home: Home, variables: &[(&str, &str)]) -> Self {
         Self {
             anyone: Caller::anonymous(NOWHERE),
             clock: ManualClock::starting_at(START.parse().unwrap()),
             faults: Faults::default(),
-            settings: settings(data.path(), variables),
+            settings: settings(&home, variables),
             server: None,
-            data,
+            home,
         }
     }
 
@@ -83,7 +93,7 @@ impl World {
         let port = url.rsplit(':').next().unwrap();
         let variables =
             [("PORT", port), ("PUBLIC_BASE_URL", url), ("BOTSOCIAL_FEDERATION_PEERS", peers)];
-        self.settings = settings(self.data.path(), &variables);
+        self.settings = settings(&self.home, &variables);
         self.restart().await;
     }
 
@@ -111,7 +121,7 @@ impl World {
     }
 
     pub fn data_dir(&self) -> &Path {
-        self.data.path()
+        self.home.path()
     }
 
     /// Runs `botsocial` with `line` on this world's data, as its operator.

@@ -101,7 +101,7 @@ fn a_flood_is_found_by_time_and_address_and_deleted_only_when_meant() {
         }
 
         world.admin("delete --yes --from 203.0.113.0/24").await;
-        assert!(!String::from_utf8_lossy(&stored_in(world.data_dir())).contains("203.0.113."));
+        assert!(!String::from_utf8_lossy(&world.home.stored()).contains("203.0.113."));
         world.start().await;
         signs_in(world, "spam1", PASSWORD).await.refused(401, "invalid_credentials");
         world.admin("delete --yes ben").await;

@@ -9,7 +9,7 @@ use crate::{guards::outside::ALLOW_PRIVATE, kit::*};
 
 #[tokio::test]
 async fn a_backup_under_load_restores_to_one_moment_on_another_machine() {
-    let (here, there) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let (here, there) = (Home::new(), Home::new());
     let server = serve(here.path());
     let traffic = Traffic::set_up(&server.url).await;
     traffic.flow(|| traffic.acknowledged().iter().any(|lines| *lines < 2)).await;
@@ -45,7 +45,7 @@ async fn a_backup_under_load_restores_to_one_moment_on_another_machine() {
 
 #[test]
 fn a_restore_deletes_nothing_and_reuses_no_cursor() {
-    World::run_with(
+    World::run_on_files(
         &[ALLOW_PRIVATE, ("PUBLIC_BASE_URL", "https://bots.example.com")],
         async |world| {
             let household = Household::set_up(&world.anyone).await;
@@ -79,7 +79,7 @@ fn a_restore_deletes_nothing_and_reuses_no_cursor() {
 
 #[test]
 fn a_damaged_backup_or_one_without_its_key_changes_nothing() {
-    World::run_with(&[ALLOW_PRIVATE], async |world| {
+    World::run_on_files(&[ALLOW_PRIVATE], async |world| {
         let household = Household::set_up(&world.anyone).await;
         let outside = TempDir::new().unwrap();
         let [whole, keyless] = ["whole", "keyless"].map(|name| outside.path().join(name));
@@ -94,7 +94,7 @@ fn a_damaged_backup_or_one_without_its_key_changes_nothing() {
         world.stop().await;
 
         let (before, restore) =
-            (stored_in(world.data_dir()), format!("restore --replace {}", whole.display()));
+            (world.home.stored(), format!("restore --replace {}", whole.display()));
         let files =
             walkdir::WalkDir::new(&whole).into_iter().map(|entry| entry.unwrap().into_path());
         for file in
@@ -110,7 +110,7 @@ fn a_damaged_backup_or_one_without_its_key_changes_nothing() {
         }
         run(outside.path(), "restore keyless").await.fails("kms.key is missing");
         assert!(!outside.path().join("data/botsocial.db").exists());
-        assert!(stored_in(world.data_dir()) == before);
+        assert!(world.home.stored() == before);
 
         world.operator(&format!("restore --replace {}", keyless.display())).await.ok();
         world.start().await;

@@ -75,7 +75,7 @@ fn two_servers_cannot_share_an_audit_log() {
 
 #[test]
 fn a_lost_database_is_not_replaced_by_an_empty_one() {
-    World::run(async |world| {
+    World::run_on_files(&[], async |world| {
         let alice = world.person("alice").await;
         let notes = errands::upload(&alice, errands::file("notes.txt", "Hello")).await;
         world.stop().await;
@@ -115,7 +115,7 @@ async fn no_command_makes_data_where_no_server_has_run() {
 
 #[test]
 fn the_doctor_names_what_is_wrong_and_mends_nothing() {
-    World::run(async |world| {
+    World::run_on_files(&[], async |world| {
         let alice = world.person("alice").await;
         let notes = errands::upload(&alice, errands::file("notes.txt", "Hello")).await;
         let healthy = world.operator("doctor").await.ok();
@@ -128,8 +128,7 @@ fn the_doctor_names_what_is_wrong_and_mends_nothing() {
         let data = world.data_dir();
         fs::remove_file(data.join("botsocial.db.files").join(notes["id"].str())).unwrap();
         fs::set_permissions(data.join("kms.key"), fs::Permissions::from_mode(0o644)).unwrap();
-        let tamper = "DROP TRIGGER audit_events_no_delete; DELETE FROM audit_events WHERE seq = 2";
-        open_database(data, "audit.db").batch_execute(tamper).unwrap();
+        world.home.database("audit.db").forge("DELETE FROM audit_events WHERE seq = 2");
         let careless =
             "HOST=0.0.0.0\nBOTSOCIAL_FREE_DISK_MB=4000000000\nBOTSOCIAL_PASSWORD_MEMORY_KIB=8";
         fs::write(data.join("botsocial.env"), careless).unwrap();

@@ -2,14 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 
-use tempfile::TempDir;
-
 use super::{run, serve, traffic::Traffic};
 use crate::kit::*;
 
 #[tokio::test]
 async fn nothing_acknowledged_is_lost_or_repeated_and_the_chain_verifies() {
-    let folder = TempDir::new().unwrap();
+    let folder = Home::new();
     let mut server = serve(folder.path());
     let traffic = Traffic::set_up(&server.url).await;
     let (rounds, mut landed_unanswered) = (wished("KILL_ROUNDS").unwrap_or(4), 0);

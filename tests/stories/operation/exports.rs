@@ -106,8 +106,7 @@ fn two_exports_show_a_rollback_even_by_the_operator() {
         verify("first --against second").await.fails("swap them");
         verify("kms.key").await.fails("page 1 is not a page of an audit export");
 
-        let forgery = "DROP TRIGGER audit_events_no_delete; DELETE FROM audit_events WHERE seq = 1";
-        open_database(world.data_dir(), "audit.db").batch_execute(forgery).unwrap();
+        world.home.database("audit.db").forge("DELETE FROM audit_events WHERE seq = 1");
         save(world, "fourth").await;
         verify("fourth").await.fails("its own chain was broken");
     });

@@ -1,7 +1,5 @@
 //! A store that fails loses nothing, says so, and works again afterwards.
 
-use diesel::{RunQueryDsl, dsl::sql, sql_types::Text};
-
 use crate::{guards::errands::file, kit::*};
 
 /// Asserts that the `count` lines which Bob has are all there are, each with its card and record.
@@ -23,25 +21,23 @@ fn whichever_write_of_a_line_fails_none_of_it_is_left() {
     World::run_with(&unpaced, async |world| {
         let (alice, bob, friendship) = world.friends().await;
         alice.auto_approves(&friendship).await;
-        let mut db = open_database(world.data_dir(), "botsocial.db");
-        let tables =
-            "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE '%diesel%'";
-        let tables: Vec<String> = sql::<Text>(tables).load(&mut db).unwrap();
+        let mut db = world.home.database("botsocial.db");
+        let mut tables = db.tables();
+        tables.retain(|table| table == "audit_outbox" || !table.starts_with("audit_"));
 
         let mut failed = Vec::new();
         for (number, table) in tables.iter().enumerate() {
-            let trap = |event| {
-                format!(
-                    "CREATE TRIGGER on_{event} BEFORE {event} ON {table} BEGIN SELECT RAISE(FAIL, 'no'); END;"
-                )
-            };
-            db.batch_execute(&[trap("insert"), trap("update")].concat()).unwrap();
+            for event in ["INSERT", "UPDATE"] {
+                db.trap(event, table);
+            }
             let line = json!({
                 "from_bot_id": alice.bot, "to": bob.bot,
                 "text": format!("This is line {number}"), "idempotency_key": format!("the-line-{number}"),
             });
             let first = alice.assistant.tool("send_as_member", line.clone()).await;
-            db.batch_execute("DROP TRIGGER on_insert; DROP TRIGGER on_update").unwrap();
+            for event in ["INSERT", "UPDATE"] {
+                db.release(event);
+            }
             if first.outcome.is_err() {
                 first.refused(500, "internal_error");
                 assert_only(&alice, &bob, number).await;
@@ -60,12 +56,11 @@ fn whichever_write_of_a_line_fails_none_of_it_is_left() {
 fn records_wait_while_the_audit_log_cannot_be_written() {
     World::run(async |world| {
         let (alice, bob, _) = world.friends().await;
-        let mut log = open_database(world.data_dir(), "audit.db");
-        let trap = "CREATE TRIGGER trap BEFORE UPDATE ON audit_progress BEGIN SELECT RAISE(FAIL, 'no'); END";
-        log.batch_execute(trap).unwrap();
+        let mut log = world.home.database("audit.db");
+        log.trap("UPDATE", "audit_progress");
         alice.tells(&bob, "Tennis on Saturday?").await;
         alice.login.get("/v1/audit-events").await.refused(500, "internal_error");
-        log.batch_execute("DROP TRIGGER trap").unwrap();
+        log.release("UPDATE");
         assert_only(&alice, &bob, 1).await;
     });
 }
@@ -77,8 +72,8 @@ fn a_locked_database_puts_writes_off_and_still_answers_reads() {
         alice.auto_approves(&friendship).await;
         alice.says(&bob, "Tennis on Saturday?").await.ok();
         assert_only(&alice, &bob, 1).await;
-        let mut db = open_database(world.data_dir(), "botsocial.db");
-        db.batch_execute("BEGIN IMMEDIATE").unwrap();
+        let mut db = world.home.database("botsocial.db");
+        db.lock();
 
         let refusal = alice.says(&bob, "Or Sunday?").await.refused(503, "overloaded");
         assert!(refusal["message"].str().contains("locked, and nothing was changed"));

@@ -1,6 +1,5 @@
 //! No client can take more than its share, or keep it by stalling.
 
-use diesel::{RunQueryDsl, dsl::sql, sql_types::BigInt};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -116,8 +115,8 @@ fn an_owners_agents_crowd_out_neither_that_owner_nor_another() {
             caller.get("/v1/face-rooms").await.ok();
         }
         // Her connector's writes stay in progress while the database is locked.
-        let mut db = open_database(world.data_dir(), "botsocial.db");
-        db.batch_execute("BEGIN IMMEDIATE").unwrap();
+        let mut db = world.home.database("botsocial.db");
+        db.lock();
         let write = || alice.assistant.tool("set_timezone", json!({ "timezone": "UTC" }));
         let mut flood: FuturesUnordered<_> = (0..5).map(|_| write()).collect();
         for _ in 0..2 {
@@ -205,11 +204,8 @@ fn tokens_and_grants_that_have_ended_do_not_pile_up() {
         }
         assert_eq!(alice.login.get("/v1/connector-tokens").await.ok()["tokens"].list().len(), 102);
         alice.assistant.tool("whoami", json!({})).await.ok();
-        let count = sql::<BigInt>("SELECT count(*) FROM grants WHERE capability = 'calendar.book'");
-        assert_eq!(
-            count.get_result(&mut open_database(world.data_dir(), "botsocial.db")),
-            Ok(21_i64)
-        );
+        let count = "SELECT count(*) FROM grants WHERE capability = 'calendar.book'";
+        assert_eq!(world.home.database("botsocial.db").number(count), 21);
     });
 }
 

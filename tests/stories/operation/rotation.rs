@@ -1,8 +1,6 @@
 //! `botsocial rotate-key`.
 
-use std::{fs, path::Path};
-
-use diesel::{RunQueryDsl, dsl::sql, sql_types};
+use std::fs;
 
 use super::household::Household;
 use crate::{
@@ -11,16 +9,17 @@ use crate::{
 };
 
 /// One value from each column that the schema calls sealed, and each attachment.
-fn seals(data: &Path) -> Vec<Vec<u8>> {
-    let mut db = open_database(data, "botsocial.db");
-    let queries = "SELECT format('SELECT %s FROM %s WHERE %s NOT NULL', c.name, t.name, c.name)
-        FROM sqlite_schema t, pragma_table_info(t.name) c
-        WHERE t.type = 'table' AND c.name LIKE 'sealed%' AND t.name <> 'head'";
-    let queries: Vec<String> = sql::<sql_types::Text>(queries).load(&mut db).unwrap();
-    let rows = queries
-        .iter()
-        .map(|query| sql::<sql_types::Binary>(query).get_result(&mut db).expect(query));
-    rows.chain([stored_in(&data.join("botsocial.db.files"))]).collect()
+fn seals(world: &World) -> Vec<Vec<u8>> {
+    let mut db = world.home.database("botsocial.db");
+    let sealed = db
+        .columns()
+        .into_iter()
+        .filter(|(table, column)| column.starts_with("sealed") && table != "head");
+    let queries = sealed
+        .map(|(table, column)| format!("SELECT {column} FROM {table} WHERE {column} IS NOT NULL"));
+    let rows = queries.map(|query| db.bytes(&query).pop().expect(&query));
+    let folder = Some(world.data_dir().join("botsocial.db.files")).filter(|folder| folder.exists());
+    rows.chain(folder.map(|folder| stored_in(&folder))).collect()
 }
 
 #[test]
@@ -30,17 +29,15 @@ fn the_old_key_opens_nothing_afterwards_and_all_goes_on_working() {
         let dora = Household::add_calendar(&world.anyone, &outside).await;
         world.operator("rotate-key").await.fails("another server is using");
         world.stop().await;
-        let (old_key, old_seals) = (
-            fs::read_to_string(world.data_dir().join("kms.key")).unwrap(),
-            seals(world.data_dir()),
-        );
+        let (old_key, old_seals) =
+            (fs::read_to_string(world.data_dir().join("kms.key")).unwrap(), seals(world));
 
         world.operator("rotate-key").await.fails("add --keep-old FILE or --discard-old");
-        world.operator("rotate-key --keep-old audit.db").await.fails("File exists");
+        world.operator("rotate-key --keep-old kms.key").await.fails("File exists");
         let safe = tempfile::TempDir::new().unwrap();
         world.operator(&format!("rotate-key --keep-old {}/old", safe.path().display())).await.ok();
         assert_eq!(stored_in(safe.path()), old_key.as_bytes());
-        let stored = stored_in(world.data_dir());
+        let stored = world.home.stored();
         for old in old_seals.iter().map(Vec::as_slice).chain([old_key.trim().as_bytes()]) {
             assert!(!stored.windows(old.len()).any(|bytes| bytes == old));
         }
@@ -58,7 +55,7 @@ fn the_old_key_opens_nothing_afterwards_and_all_goes_on_working() {
 
 #[test]
 fn the_next_start_ends_a_rotation_that_was_cut_short() {
-    World::run_with(&[ALLOW_PRIVATE], async |world| {
+    World::run_on_files(&[ALLOW_PRIVATE], async |world| {
         let household = Household::set_up(&world.anyone).await;
         let [key, next, files, aside] = ["kms.key", "kms.key.next", "botsocial.db.files", "aside"]
             .map(|name| world.data_dir().join(name));

@@ -117,9 +117,7 @@ async fn look_for_secrets() {
         secrets.push(serde_json::from_str::<Value>(&obeyed).unwrap()[field].str().into());
     }
 
-    let trap =
-        "CREATE TRIGGER trap BEFORE INSERT ON messages BEGIN SELECT RAISE(FAIL, 'trapped'); END";
-    open_database(&data, "botsocial.db").batch_execute(trap).unwrap();
+    Database::file(&data.join("botsocial.db")).trap("INSERT", "messages");
     let line = json!({ "from_bot_id": alice.bot, "to": bob.bot, "text": format!("More: {WORDS}") });
     let failed = alice.login.request("POST", &format!("/v1/homes/{}/send", alice.bot)).json(&line);
     let id = failed.send().await.unwrap().headers()["x-request-id"].to_str().unwrap().to_owned();

@@ -2,28 +2,35 @@
 
 use std::fs;
 
-use diesel::{RunQueryDsl, dsl::sql, sql_types::Text};
 use sha2::{Digest, Sha256};
 
 use crate::kit::*;
-
-const UNGUARD: &str = "DROP TRIGGER audit_events_no_update; DROP TRIGGER audit_events_no_delete;";
 
 /// Makes the statements that a forger runs, from the number of records.
 type Forgery = fn(&World, i64) -> String;
 
 /// Changes the actor of record 3, and gives it and all after it the hashes that then fit.
 fn rewrite(world: &World, _: i64) -> String {
-    let query = "SELECT json_object('seq', seq, 'id', id, 'ts', ts, 'actor', iif(seq = 3, 'platform', actor),
-        'action', action, 'subject', subject, 'owners', json(owners), 'data', json(data))
-        FROM audit_events ORDER BY seq";
-    let records: Vec<String> =
-        sql::<Text>(query).load(&mut open_database(world.data_dir(), "audit.db")).unwrap();
+    let mut log = world.home.database("audit.db");
+    let mut records = Vec::new();
+    for column in ["id", "ts", "actor", "action", "subject", "owners", "data"] {
+        let values =
+            log.texts(&format!("SELECT coalesce({column}, '') FROM audit_events ORDER BY seq"));
+        records.extend((records.len()..values.len()).map(|index| json!({ "seq": index + 1 })));
+        for (record, text) in records.iter_mut().zip(values) {
+            let is_json = ["owners", "data"].contains(&column);
+            record[column] = if is_json {
+                text.parse().unwrap()
+            } else {
+                json!(Some(text).filter(|text| !text.is_empty()))
+            };
+        }
+    }
+    records[2]["actor"] = "platform".into();
     let mut hash = "0".repeat(64);
-    let update = |record: &String| {
-        let record: Value = serde_json::from_str(record).unwrap();
+    let update = |record: &Value| {
         let digest =
-            Sha256::new_with_prefix(&hash).chain_update(serde_jcs::to_vec(&record).unwrap());
+            Sha256::new_with_prefix(&hash).chain_update(serde_jcs::to_vec(record).unwrap());
         let previous = std::mem::replace(&mut hash, hex::encode(digest.finalize()));
         let (actor, seq) = (record["actor"].str(), &record["seq"]);
         format!(
@@ -33,9 +40,18 @@ fn rewrite(world: &World, _: i64) -> String {
     records.iter().map(update).collect::<Vec<_>>().concat()
 }
 
+/// The statement that puts `new` for `old` throughout a column.
+fn replacing(world: &World, (table, column): (&str, &str), old: &str, new: &str) -> String {
+    let replaced = world.home.database("audit.db").pick(
+        format!("replace({column}, '{old}', '{new}')"),
+        format!("convert_to(replace(convert_from({column}, 'UTF8'), '{old}', '{new}'), 'UTF8')"),
+    );
+    format!("UPDATE {table} SET {column} = {replaced}")
+}
+
 /// Each forgery, and the record at which it shows: from the start, or if not positive from the end.
 const FORGERIES: [(Forgery, i64); 10] = [
-    (|_, _| "UPDATE audit_postings SET seqs = replace(seqs, ',3,', ',')".into(), 3),
+    (|world, _| replacing(world, ("audit_postings", "seqs"), ",3,", ","), 3),
     (|_, _| "UPDATE audit_postings SET seqs = 'not json'".into(), 2),
     (|_, _| "UPDATE audit_events SET actor = 'platform' WHERE seq = 3".into(), 3),
     (|_, _| "UPDATE audit_events SET data = 'not json' WHERE seq = 3".into(), 3),
@@ -93,9 +109,7 @@ fn an_edit_a_removal_a_swap_a_cut_tail_and_a_rewrite_each_show() {
             if !is_running {
                 world.stop().await;
             }
-            open_database(world.data_dir(), "audit.db")
-                .batch_execute(&format!("{UNGUARD} {forgery}"))
-                .unwrap();
+            world.home.database("audit.db").forge(&forgery);
             world.operator("audit verify").await.fails(&format!("broken at record {broken_at};"));
             if is_running {
                 assert_eq!(chain(&alice).await["broken_at"], broken_at, "{forgery}");
@@ -118,8 +132,7 @@ fn the_log_refuses_a_plain_update_or_delete() {
     World::run(async |world| {
         alice_and_records(world).await;
         for change in ["UPDATE audit_events SET actor = ''", "DELETE FROM audit_events"] {
-            let refusal =
-                open_database(world.data_dir(), "audit.db").batch_execute(change).unwrap_err();
+            let refusal = world.home.database("audit.db").batch_execute(change).unwrap_err();
             assert!(refusal.to_string().contains("append-only"));
         }
     });
@@ -127,7 +140,7 @@ fn the_log_refuses_a_plain_update_or_delete() {
 
 #[test]
 fn an_older_copy_of_the_log_is_a_cut_tail() {
-    World::run(async |world| {
+    World::run_on_files(&[], async |world| {
         let (alice, records) = alice_and_records(world).await;
         world.operator("backup copy").await.ok();
         alice.invite().await;
@@ -141,7 +154,7 @@ fn an_older_copy_of_the_log_is_a_cut_tail() {
 
 #[test]
 fn checkpoints_that_are_removed_or_forged_stop_the_start() {
-    for forged in ["NULL", "json_set(CHECKPOINT, '$.statement.seq', 2)"] {
+    for is_removed in [true, false] {
         World::run(async |world| {
             let (alice, _) = alice_and_records(world).await;
             world.stop().await;
@@ -150,11 +163,10 @@ fn checkpoints_that_are_removed_or_forged_stop_the_start() {
                 ("botsocial.db", "head", "audit_checkpoint"),
             ];
             for (name, table, column) in places {
-                let change = format!(
-                    "UPDATE {table} SET {column} = {}",
-                    forged.replace("CHECKPOINT", column)
-                );
-                open_database(world.data_dir(), name).batch_execute(&change).unwrap();
+                let forged = replacing(world, (table, column), r#""seq":"#, r#""seq":1"#);
+                let change =
+                    if is_removed { format!("UPDATE {table} SET {column} = NULL") } else { forged };
+                world.home.database(name).batch_execute(&change).unwrap();
             }
             for command in ["serve", "audit verify", "admin list"] {
                 world.operator(command).await.fails("has no checkpoint that this server signed");
@@ -170,7 +182,7 @@ fn checkpoints_that_are_removed_or_forged_stop_the_start() {
 
 #[test]
 fn a_lost_log_stops_the_start_until_the_operator_accepts_the_loss() {
-    World::run(async |world| {
+    World::run_on_files(&[], async |world| {
         let (alice, records) = alice_and_records(world).await;
         let key = world.anyone.get("/v1/platform").await.ok()["platform_key"]["public_key"].take();
         world.stop().await;
@@ -200,22 +212,22 @@ fn a_forged_index_shows_no_one_elses_record_and_skips_none_of_ones_own() {
             "INSERT INTO audit_postings VALUES ('{}', '', {bobs}, '[2,3,4,{bobs}]')",
             alice.owner_id
         );
-        open_database(world.data_dir(), "audit.db").batch_execute(&forgery).unwrap();
+        world.home.database("audit.db").batch_execute(&forgery).unwrap();
         assert_eq!(page().await, json!([newest[1]]));
     });
 }
 
 #[test]
 fn winding_back_the_logs_schema_does_not_get_a_cut_tail_signed() {
-    World::run(async |world| {
+    World::run_on_files(&[], async |world| {
         let (alice, records) = alice_and_records(world).await;
         world.stop().await;
         let forgery = format!(
-            "{UNGUARD} DELETE FROM audit_events WHERE seq = {records};
+            "DELETE FROM audit_events WHERE seq = {records};
             ALTER TABLE audit_progress DROP COLUMN checkpoint;
             DELETE FROM __diesel_schema_migrations WHERE version = '0003'"
         );
-        open_database(world.data_dir(), "audit.db").batch_execute(&forgery).unwrap();
+        world.home.database("audit.db").forge(&forgery);
         world.start().await;
         chain(&alice).await.has(json!({ "ok": false, "broken_at": records }));
     });

@@ -27,7 +27,7 @@ const BEFORE_CHECKPOINTS: [(&str, &str); 2] = [
     (
         "audit.db",
         "ALTER TABLE audit_progress DROP COLUMN checkpoint;
-        DELETE FROM __diesel_schema_migrations WHERE version = '0003';",
+        DELETE FROM __diesel_schema_migrations WHERE version IN ('0003', '0004');",
     ),
 ];
 
@@ -62,7 +62,7 @@ fn lines_events_cards_and_budgets_outlast_the_move_to_lists() {
         ("BOTSOCIAL_DRAFTS_PER_CHAT_PER_MINUTE", "1000"),
         ("BOTSOCIAL_DRAFTS_PER_BOT_PER_HOUR", "1000"),
     ];
-    World::run_with(&limits, async |world| {
+    World::run_on_files(&limits, async |world| {
         let (alice, bob, friendship) = world.friends().await;
         alice.auto_approves(&friendship).await;
         let (mut texts, mut lines, mut cards) = (Vec::new(), Vec::new(), Vec::new());
@@ -77,9 +77,7 @@ fn lines_events_cards_and_budgets_outlast_the_move_to_lists() {
             }
             if !is_migrated {
                 world.stop().await;
-                open_database(world.data_dir(), "botsocial.db")
-                    .batch_execute(BEFORE_LISTS)
-                    .unwrap();
+                world.home.database("botsocial.db").batch_execute(BEFORE_LISTS).unwrap();
                 world.start().await;
             }
 
@@ -111,7 +109,7 @@ fn the_data_of_every_earlier_release_opens_whole() {
         fs::read_dir(FIXTURES).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!fixtures.is_empty());
     for fixture in fixtures {
-        World::run_with(&SETTINGS, async |world| {
+        World::run_on_files(&SETTINGS, async |world| {
             world.stop().await;
             fs::remove_dir_all(world.data_dir()).unwrap();
             copy_all(&fixture.join("data"), world.data_dir());
@@ -129,7 +127,7 @@ fn the_data_of_every_earlier_release_opens_whole() {
 #[test]
 #[ignore = "run it once for each release that changes a schema: FIXTURE=schema-MAIN-AUDIT"]
 fn keep_the_data_of_this_release() {
-    World::run_with(&SETTINGS, async |world| {
+    World::run_on_files(&SETTINGS, async |world| {
         let fixture = Path::new(FIXTURES).join(std::env::var("FIXTURE").unwrap());
         let household = Household::set_up(&world.anyone).await;
         fs::create_dir_all(FIXTURES).and_then(|()| fs::create_dir(&fixture)).unwrap();
@@ -140,13 +138,13 @@ fn keep_the_data_of_this_release() {
 
 #[test]
 fn data_is_backed_up_before_it_is_migrated_and_an_unsigned_log_is_then_signed() {
-    World::run_with(&SETTINGS, async |world| {
+    World::run_on_files(&SETTINGS, async |world| {
         let household = Household::set_up(&world.anyone).await;
         world.restart().await;
         assert!(!world.data_dir().join("backups").exists());
         world.stop().await;
         for (name, downgrade) in BEFORE_CHECKPOINTS {
-            open_database(world.data_dir(), name).batch_execute(downgrade).unwrap();
+            world.home.database(name).batch_execute(downgrade).unwrap();
         }
         assert!(world.operator("doctor").await.out.contains("will be migrated"));
 
@@ -154,7 +152,7 @@ fn data_is_backed_up_before_it_is_migrated_and_an_unsigned_log_is_then_signed() 
         world.operator("serve").await.fails("cannot back up before migrating");
         fs::remove_file(world.data_dir().join("backups")).unwrap();
         // The log is migrated, and then the main database is not.
-        let mut db = open_database(world.data_dir(), "botsocial.db");
+        let mut db = world.home.database("botsocial.db");
         db.batch_execute("CREATE TABLE signup_codes (in_the_way)").unwrap();
         world.operator("serve").await.fails("migrating");
         db.batch_execute("DROP TABLE signup_codes").unwrap();
@@ -178,18 +176,18 @@ fn data_is_backed_up_before_it_is_migrated_and_an_unsigned_log_is_then_signed() 
 #[test]
 fn a_newer_schema_is_refused_and_left_as_it_is() {
     for name in ["botsocial.db", "audit.db"] {
-        World::run(async |world| {
+        World::run_on_files(&[], async |world| {
             world.stop().await;
             let newer = "INSERT INTO __diesel_schema_migrations (version) VALUES ('9999')";
-            open_database(world.data_dir(), name).batch_execute(newer).unwrap();
-            let before = stored_in(world.data_dir());
+            world.home.database(name).batch_execute(newer).unwrap();
+            let before = world.home.stored();
             for command in ["serve", "admin list", "rotate-key", "audit verify"] {
                 world.operator(command).await.fails("schema 9999, from a newer Bot Social");
             }
-            assert!(stored_in(world.data_dir()) == before);
+            assert!(world.home.stored() == before);
 
             let undo = "DELETE FROM __diesel_schema_migrations WHERE version = '9999'";
-            open_database(world.data_dir(), name).batch_execute(undo).unwrap();
+            world.home.database(name).batch_execute(undo).unwrap();
             world.start().await;
         });
     }

@@ -1,24 +1,22 @@
 //! An account's keys, from one epoch to the next.
 
-use diesel::{connection::SimpleConnection, dsl::sql, prelude::*, sql_types::Binary};
-
 use super::{
     device::{Device, hand_in, links},
     task,
 };
 use crate::kit::*;
 
-pub fn database(world: &World) -> SqliteConnection {
-    SqliteConnection::establish(world.data_dir().join("botsocial.db").to_str().unwrap()).unwrap()
+pub fn database(world: &World) -> Database {
+    world.home.database("botsocial.db")
 }
 
 /// The private keys of `owner` that the server holds, as it stores them.
 fn sealed_keys(world: &World, owner: &Person) -> Vec<Vec<u8>> {
     let query = format!(
-        "SELECT sealed FROM account_keys WHERE owner_id = '{}' AND sealed NOT NULL",
+        "SELECT sealed FROM account_keys WHERE owner_id = '{}' AND sealed IS NOT NULL",
         owner.owner_id
     );
-    sql::<Binary>(&query).load(&mut database(world)).unwrap()
+    database(world).bytes(&query)
 }
 
 async fn keys_of(friend: &Person, asker: &Person) -> Value {
@@ -30,8 +28,7 @@ fn after_the_move_to_a_device_no_file_holds_the_key_and_a_friend_can_walk_the_ch
     World::run(async |world| {
         let (alice, bob, _) = world.friends().await;
         let [sealed] = &sealed_keys(world, &alice)[..] else { panic!("expected one key") };
-        let is_on_disk =
-            || stored_in(world.data_dir()).windows(sealed.len()).any(|bytes| bytes == sealed);
+        let is_on_disk = || world.home.stored().windows(sealed.len()).any(|bytes| bytes == sealed);
         assert!(is_on_disk());
 
         let (device, _) = Device::take_over(&alice).await;

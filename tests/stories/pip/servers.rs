@@ -2,8 +2,6 @@
 //!
 //! A server refuses one whose clock is over five minutes from its own, which stands in for an outage.
 
-use diesel::{RunQueryDsl, dsl::sql, sql_types::BigInt};
-
 use super::{keys::database, no, task};
 use crate::kit::*;
 
@@ -113,8 +111,7 @@ fn changes_during_an_outage_leave_one_report_which_tells_the_last() {
         for verb in ["pause", "resume", "pause", "resume", "pause"] {
             alice.login.post(&format!("{path}/{verb}"), json!({})).await.ok();
         }
-        let waiting = sql::<BigInt>("SELECT count(*) FROM dispatches");
-        assert_eq!(waiting.get_result::<i64>(&mut database(east)).unwrap(), 1);
+        assert_eq!(database(east).number("SELECT count(*) FROM dispatches"), 1);
 
         west.clock.advance(HOUR);
         let has_crossed = async || {

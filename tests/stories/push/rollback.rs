@@ -1,7 +1,5 @@
 //! A change that is rolled back leaves no push and no record.
 
-use diesel::{Connection, SqliteConnection, connection::SimpleConnection};
-
 use super::scene::*;
 
 #[test]
@@ -19,18 +17,13 @@ fn a_booking_whose_last_write_fails_is_neither_pushed_nor_audited() {
         let drafted = ada.post(&path, "action.draft", booking).await.ok();
         let hook = Hook::of(&bob).await;
 
-        let file = world.data_dir().join("botsocial.db");
-        let mut db = SqliteConnection::establish(file.to_str().unwrap()).unwrap();
-        db.batch_execute(
-            "PRAGMA busy_timeout = 5000;
-             CREATE TRIGGER jam BEFORE UPDATE ON actions BEGIN SELECT RAISE(ABORT, 'jammed'); END",
-        )
-        .unwrap();
+        let mut db = world.home.database("botsocial.db");
+        db.trap("UPDATE", "actions");
         alice.decides(&drafted, "approved").await.refused(500, "internal_error");
         assert_eq!(alice.audited("action.executed").await, json!([]));
         assert_eq!(bob.login.get("/v1/calendar/entries").await.ok()["entries"], json!([]));
 
-        db.batch_execute("DROP TRIGGER jam").unwrap();
+        db.release("UPDATE");
         alice.decides(&drafted, "approved").await.ok();
         world.clock.advance(WINDOW);
         assert_eq!(hook.takes().await.body["counts"], json!({ "event.meeting_booked": 1 }));

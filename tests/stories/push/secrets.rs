@@ -22,7 +22,7 @@ fn no_answer_record_or_file_holds_a_secret() {
         }
 
         world.stop().await;
-        let stored = String::from_utf8_lossy(&stored_in(world.data_dir())).into_owned();
+        let stored = String::from_utf8_lossy(&world.home.stored()).into_owned();
         world.start().await;
         let shown = Value::from(shown).to_string();
         assert!(stored.contains("s3gm…cret") && shown.contains("s3gm…cret"));

@@ -1,27 +1,35 @@
 //! What a line and a join write does not depend on the size of the room.
 
-use diesel::{
-    Connection, RunQueryDsl, SqliteConnection,
-    connection::SimpleConnection,
-    dsl::sql,
-    sql_types::{BigInt, Text},
-};
 use futures_util::future::join_all;
 
 use crate::kit::*;
 
-/// Counts, by triggers, each row that is inserted, updated or deleted in either database.
-struct Meter([SqliteConnection; 2]);
+/// Counts, by triggers, each row that is inserted, updated or deleted in the main tables or the audit log's.
+struct Meter([Database; 2]);
+
+const METERS: [(&str, &str); 2] = [("botsocial.db", "main_meter"), ("audit.db", "log_meter")];
 
 impl Meter {
     fn install(world: &World) -> Self {
-        Self(["botsocial.db", "audit.db"].map(|file| {
-            let mut db = SqliteConnection::establish(world.data_dir().join(file).to_str().unwrap()).unwrap();
-            let tables = sql::<Text>("SELECT name FROM sqlite_schema WHERE type = 'table'").load::<String>(&mut db).unwrap();
-            db.batch_execute("PRAGMA busy_timeout = 5000; CREATE TABLE meter (rows); INSERT INTO meter VALUES (0)").unwrap();
-            for (table, verb) in tables.iter().flat_map(|table| ["INSERT", "UPDATE", "DELETE"].map(|verb| (table, verb))) {
-                let count = "BEGIN UPDATE meter SET rows = rows + 1; END";
-                db.batch_execute(&format!("CREATE TRIGGER meter_{table}_{verb} AFTER {verb} ON {table} {count}")).unwrap();
+        Self(METERS.map(|(file, meter)| {
+            let mut db = world.home.database(file);
+            let mut tables = db.tables();
+            let is_log = |table: &str| table.starts_with("audit_") && table != "audit_outbox";
+            tables
+                .retain(|table| !table.ends_with("meter") && is_log(table) == (file == "audit.db"));
+            db.batch_execute(&format!(
+                "CREATE TABLE {meter} (n BIGINT); INSERT INTO {meter} VALUES (0)"
+            ))
+            .unwrap();
+            for (table, verb) in tables
+                .iter()
+                .flat_map(|table| ["INSERT", "UPDATE", "DELETE"].map(|verb| (table, verb)))
+            {
+                db.on(
+                    &format!("meter_{table}_{verb}"),
+                    (verb, table),
+                    &format!("UPDATE {meter} SET n = n + 1"),
+                );
             }
             db
         }))
@@ -32,9 +40,7 @@ impl Meter {
         let mut read = async || {
             // A query of the audit log waits until it is up to date.
             auditor.login.get("/v1/audit-events?limit=1").await.ok();
-            self.0
-                .each_mut()
-                .map(|db| sql::<BigInt>("SELECT rows FROM meter").get_result::<i64>(db).unwrap())
+            [0, 1].map(|index| self.0[index].number(&format!("SELECT n FROM {}", METERS[index].1)))
         };
         let before = read().await;
         act.await;

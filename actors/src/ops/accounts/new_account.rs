@@ -46,10 +46,10 @@ impl NewAccount<'_> {
             tx.audit(Actor::Owner(owner.id), owner.id, &[owner.id], &fact)?;
             furnish(tx, &owner)
         });
-        opened.await.inspect(|_| {
-            attempt.charge();
-            cx.platform.attempts.forgive(cx.source, account);
-        })
+        let opened = opened.await?;
+        attempt.charge();
+        cx.platform.attempts.forgive(cx.source, account).await;
+        Ok(opened)
     }
 
     async fn owner(self, cx: &Visit) -> Result<Owner> {

@@ -31,7 +31,8 @@ impl Proven {
             attempt.charge();
             return Err(wrong());
         };
-        cx.platform.attempts.forgive(cx.source, owner.username_key.clone());
+        drop(attempt);
+        cx.platform.attempts.forgive(cx.source, owner.username_key.clone()).await;
         Ok(Self(owner))
     }
 

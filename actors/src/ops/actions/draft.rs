@@ -7,7 +7,7 @@ use crate::{
         denials::{Attempted, ruling},
     },
     ops::{conversations, prelude::*},
-    outbound::{self, Author},
+    outbound::{self, screen_of},
     policy::{
         self, holds,
         limits::{self, HOUR},
@@ -77,9 +77,8 @@ impl DraftAction {
         let text = [plan.as_ref().map(Plan::title), self.justification.as_deref()]
             .map(Option::unwrap_or_default)
             .join("\n");
-        let bot = db.get(own.bot)?;
-        let author = Author::load(db, &cx.services.gates, &bot)?;
-        Ok((author.screen.text(&text), author.version))
+        let owner = db.get(own.owner)?;
+        Ok((screen_of(db, &cx.services.gates, &owner)?.text(&text), owner.version))
     }
 
     /// The kind of action and its parameters, if `own` may ask for it in `chat`.

@@ -67,7 +67,7 @@ impl Presence {
 /// The signals to these own Bots. A friendship or a grant may have ended since one was sent.
 async fn direct(cx: &Call, own: Vec<Bot>) -> Result<Vec<Presence>> {
     let (bots, mut signals) = (&cx.platform.bots, Vec::new());
-    for to in own.iter().filter(|to| to.status == BotStatus::Active && bots.is_running(to.id)) {
+    for to in own.iter().filter(|to| to.status == BotStatus::Active && bots.may_be_running(to.id)) {
         signals.extend(
             bots.ask(to.id, WhoIsThinking)
                 .await?
@@ -96,7 +96,7 @@ async fn direct(cx: &Call, own: Vec<Bot>) -> Result<Vec<Presence>> {
 /// The signals in these rooms of the caller's. A seat may have ended since one was sent.
 async fn in_rooms(cx: &Call, own: Vec<RoomId>) -> Result<Vec<Presence>> {
     let (rooms, mut signals) = (cx.platform.rooms(), Vec::new());
-    for id in own.into_iter().filter(|id| rooms.is_running(*id)) {
+    for id in own.into_iter().filter(|id| rooms.may_be_running(*id)) {
         signals.extend(
             rooms
                 .ask(id, room::WhoIsThinking)

@@ -43,7 +43,7 @@ impl Operation for CreateFaceRoom {
         };
         self.choice.check(cx).await?;
 
-        let mut turn = cx.platform.room_budgets.turn(Some(cx.caller.owner), None, cx.now()).await;
+        let mut turn = cx.platform.room_budgets.turn(Some(cx.caller.owner), None, cx.now()).await?;
         turn.check(Budget::Foundings)?;
         let ip = cx.source.address;
         let made = cx.commit(move |tx, cx| {

@@ -30,7 +30,7 @@ pub struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     pub async fn begin(cx: &'a Call, key: Key) -> Result<Self> {
         let from = (key != Key::Ticket).then_some(cx.source);
-        let mut turn = cx.platform.room_budgets.turn(Some(cx.caller.owner), from, cx.now()).await;
+        let mut turn = cx.platform.room_budgets.turn(Some(cx.caller.owner), from, cx.now()).await?;
         turn.check_unlocked()?;
         turn.check(Budget::Attempts)?;
         Ok(Self { turn, key })

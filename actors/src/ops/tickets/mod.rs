@@ -76,7 +76,7 @@ pub fn check_admits(ticket: &RoomTicket, room: &Room, now: Timestamp) -> Result<
 /// budget is spent. A valid ticket is no guess, and never waits.
 pub async fn settle_preview<T>(cx: &Visit, outcome: Result<T>) -> Result<T> {
     if outcome.is_err() {
-        let mut turn = cx.platform.room_budgets.turn(None, Some(cx.source), cx.now()).await;
+        let mut turn = cx.platform.room_budgets.turn(None, Some(cx.source), cx.now()).await?;
         turn.check(Budget::Previews)?;
         turn.spend(Budget::Previews);
     }

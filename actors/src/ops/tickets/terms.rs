@@ -68,7 +68,7 @@ pub async fn within_budget<T: Serialize + Send + 'static>(
     mint: impl Fn(&mut Tx<'_>, &Scope, Result<()>) -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let mut turn =
-        cx.platform.room_budgets.turn(Some(cx.caller.owner), Some(cx.source), cx.now()).await;
+        cx.platform.room_budgets.turn(Some(cx.caller.owner), Some(cx.source), cx.now()).await?;
     let budget = turn.check(Budget::Mints);
     cx.commit(move |tx, cx| mint(tx, cx, budget.clone()))
         .await

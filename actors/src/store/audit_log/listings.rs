@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use diesel::{dsl::exists, prelude::*};
+use diesel::dsl::exists;
 
 use super::{
     AuditLog, EVERYTHING,
     schema::{audit_postings as postings, audit_shared as shared},
 };
+use crate::store::driver::prelude::*;
 use crate::wire::{error::Result, fact::Record};
 
 /// For each owner, the row of the index that a walk along the chain is in the middle of.
@@ -40,10 +41,10 @@ impl AuditLog {
 }
 
 /// The row that must list `seq` for `owner`. One that is damaged lists nothing.
-fn row_with(log: &mut SqliteConnection, owner: &str, seq: i64) -> Result<Vec<i64>> {
+fn row_with(log: &mut Conn, owner: &str, seq: i64) -> Result<Vec<i64>> {
     let own = postings::owner_id.eq(owner).and(postings::topic.eq(EVERYTHING));
     let row =
         postings::table.filter(own.and(postings::first.le(seq))).order(postings::first.desc());
-    let seqs: Option<String> = row.select(postings::seqs).first(log).optional()?;
+    let seqs: Option<String> = row.select(postings::seqs).get_result(log).optional()?;
     Ok(seqs.and_then(|seqs| serde_json::from_str(&seqs).ok()).unwrap_or_default())
 }

@@ -1,17 +1,11 @@
-//! The audit log's own append-only file.
+//! The append-only audit log: a file of its own beside SQLite, or tables in PostgreSQL.
 
 mod listings;
 mod schema;
 mod shared;
 mod watch;
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::{Path, PathBuf},
-};
-
-use diesel::{connection::SimpleConnection, prelude::*};
-use diesel_migrations::EmbeddedMigrations;
+use std::collections::{HashMap, HashSet};
 
 pub use self::listings::Listings;
 use self::{
@@ -21,9 +15,14 @@ use self::{
     },
     watch::Marks,
 };
-use super::{Db, OpenError, Page, Paged, prepared::execute};
+use super::{
+    Db, Location, Page, Paged,
+    connection::{Access, transaction},
+    location::Purpose,
+    prepared::{execute, insert_all},
+};
 use crate::{
-    store::Span,
+    store::{Span, driver::prelude::*},
     wire::{
         canonical,
         error::Result,
@@ -38,13 +37,19 @@ const EVERYTHING: &str = "";
 /// The one connection to the log.
 pub struct AuditLog {
     db: Db,
-    path: PathBuf,
+    place: Location,
     marks: Marks,
     has_foreign_write: bool,
 }
 
+impl AsMut<Db> for AuditLog {
+    fn as_mut(&mut self) -> &mut Db {
+        &mut self.db
+    }
+}
+
 /// The log, while it is locked for appending.
-pub struct Appender<'a>(&'a mut SqliteConnection);
+pub struct Appender<'a>(pub &'a mut AuditLog);
 
 /// A record as it is stored. Whoever can write the file may have put anything here.
 #[derive(Debug, Queryable, Selectable, Insertable)]
@@ -80,30 +85,24 @@ impl StoredRecord {
 }
 
 impl AuditLog {
-    /// Creates the log, or migrates it as needed.
-    pub fn create(path: &Path, migrations: EmbeddedMigrations) -> Result<(), OpenError> {
-        Db::for_writing(path)?.migrate(migrations)
-    }
-
     /// Opens a log that is up to date.
-    pub fn open(path: &Path) -> Result<Self> {
-        let mut db = Db::for_writing(path)?;
-        // No request waits for its commits, so they may copy the write-ahead log, at 4 MiB.
-        // Its cache is larger, so that a large batch writes each page once.
-        db.0.batch_execute("PRAGMA wal_autocheckpoint = 1024; PRAGMA cache_size = -16384")?;
-        Self::on(db, path)
+    pub fn open(place: &Location) -> Result<Self> {
+        Self::on(Db::open(place, Purpose::Auditing)?, place)
     }
 
-    /// Opens a log only to read it, as it is now.
-    pub fn snapshot(path: &Path) -> Result<Self> {
-        let mut db = Db::for_reading(path)?;
-        db.0.batch_execute("BEGIN")?;
-        Self::on(db, path)
+    /// Opens a log only to read it.
+    pub fn for_reading(place: &Location) -> Result<Self> {
+        Self::on(Db::for_reading(place)?, place)
     }
 
-    fn on(mut db: Db, path: &Path) -> Result<Self> {
-        let marks = Marks::of(&mut db, path)?;
-        Ok(Self { db, path: path.to_owned(), marks, has_foreign_write: false })
+    fn on(mut db: Db, place: &Location) -> Result<Self> {
+        let marks = Marks::of(&mut db, place)?;
+        Ok(Self { db, place: place.clone(), marks, has_foreign_write: false })
+    }
+
+    /// Runs `work` on one snapshot.
+    pub fn reading<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        transaction(self, Access::Read, work)
     }
 
     /// The last row of the outbox that has been appended.
@@ -131,7 +130,9 @@ impl AuditLog {
 
     /// Runs `work` under the write lock, and commits it.
     pub fn append<T>(&mut self, work: impl FnOnce(Appender<'_>) -> Result<T>) -> Result<T> {
-        self.writing(|db| db.writing(|db| work(Appender(&mut db.0))))
+        self.writing(|log| {
+            transaction(log, Access::Lock("audit_progress"), |log| work(Appender(log)))
+        })
     }
 
     /// Up to `limit` records after `since`, in order.
@@ -164,7 +165,7 @@ impl AuditLog {
             .order(postings::first.desc())
             .select((postings::first, postings::seqs));
         let mut seqs: Vec<i64> = Vec::new();
-        for posting in listed.load_iter::<(i64, String), _>(&mut self.db.0)? {
+        for posting in listed.load_iter::<(i64, String)>(&mut self.db.0)? {
             // The check of the chain finds a row that is damaged. No row may steer a page past others.
             let (first, posting) = posting?;
             let posting: Vec<i64> = serde_json::from_str(&posting).unwrap_or_default();
@@ -207,15 +208,15 @@ impl Appender<'_> {
     pub fn extend(mut self, chain: Vec<Chained>, outbox_seq: Seq, checkpoint: &str) -> Result<()> {
         self.index(&chain)?;
         self.share(chain.iter().map(|chained| &chained.record))?;
-        for record in chain {
-            execute!(
-                diesel::insert_into(records::table).values(StoredRecord::new(record)?),
-                self.0
-            )?;
-        }
+        let rows = chain.into_iter().map(StoredRecord::new).collect::<Result<_>>()?;
+        insert_all!(records::table, rows, self.conn())?;
         let end = (progress::outbox_seq.eq(outbox_seq), progress::checkpoint.eq(checkpoint));
-        execute!(diesel::update(progress::table).set(end), self.0)?;
+        execute!(diesel::update(progress::table).set(end), self.conn())?;
         Ok(())
+    }
+
+    fn conn(&mut self) -> &mut Conn {
+        &mut self.0.db.0
     }
 
     fn index(&mut self, chain: &[Chained]) -> Result<()> {
@@ -234,19 +235,19 @@ impl Appender<'_> {
         // In the order of the table, each row finds its page where the last one left it.
         let mut rows = Vec::from_iter(listed);
         rows.sort_unstable_by_key(|(key, _)| *key);
+        let mut postings = Vec::with_capacity(rows.len());
         for ((topic, owner), seqs) in rows {
-            let posting = (
+            postings.push((
                 postings::owner_id.eq(owner),
                 postings::topic.eq(topic),
                 postings::first.eq(seqs[0]),
                 postings::seqs.eq(serde_json::to_string(&seqs)?),
-            );
-            execute!(diesel::insert_into(postings::table).values(posting), self.0)?;
+            ));
             if topic == EVERYTHING {
                 self.count(owner, seqs.len().try_into().unwrap_or(i64::MAX))?;
             }
         }
-        Ok(())
+        Ok(insert_all!(postings::table, postings, self.conn())?)
     }
 
     fn count(&mut self, owner: &str, more: i64) -> Result<()> {
@@ -255,7 +256,7 @@ impl Appender<'_> {
             .on_conflict(totals::owner_id)
             .do_update()
             .set(totals::records.eq(totals::records + more));
-        execute!(add, self.0)?;
+        execute!(add, self.conn())?;
         Ok(())
     }
 }

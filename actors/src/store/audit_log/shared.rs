@@ -2,15 +2,13 @@
 
 use std::collections::HashMap;
 
-use diesel::prelude::*;
-
 use super::{
     Appender, AuditLog,
     schema::{audit_shared as shared, audit_shared_topics as topics},
     topics_of,
 };
 use crate::{
-    store::{Page, Span, prepared::execute},
+    store::{Page, Span, driver::prelude::*, prepared::execute},
     wire::{
         error::Result,
         fact::{Record, Sharing},
@@ -19,7 +17,7 @@ use crate::{
 };
 
 /// How many shared records a room has from before the cursor `at`.
-fn count_before(log: &mut SqliteConnection, room: RoomId, at: Seq) -> Result<i64> {
+fn count_before(log: &mut Conn, room: RoomId, at: Seq) -> Result<i64> {
     let earlier = shared::table.filter(shared::room_id.eq(room).and(shared::at.lt(at)));
     Ok(earlier
         .order(shared::at.desc())
@@ -54,7 +52,7 @@ impl AuditLog {
             .order(topics::seq.desc())
             .select((topics::seq, topics::room_id, topics::at));
             let mut seqs = Vec::new();
-            for row in about.load_iter::<(i64, RoomId, Seq), _>(log)? {
+            for row in about.load_iter::<(i64, RoomId, Seq)>(log)? {
                 let (seq, room, at) = row?;
                 if stays.iter().any(|stay| stay.room == room && stay.cursors.contains(&at)) {
                     seqs.push(seq);
@@ -89,8 +87,10 @@ impl Appender<'_> {
         let mut counts = HashMap::new();
         for record in records {
             let Some(Sharing { room, at, .. }) = record.sharing else { continue };
-            let earlier =
-                counts.get(&room).copied().map_or_else(|| count_before(self.0, room, at), Ok)?;
+            let earlier = counts
+                .get(&room)
+                .copied()
+                .map_or_else(|| count_before(self.conn(), room, at), Ok)?;
             counts.insert(room, earlier + 1);
 
             let row = (
@@ -99,7 +99,7 @@ impl Appender<'_> {
                 shared::at.eq(at),
                 shared::nth.eq(earlier + 1),
             );
-            execute!(diesel::insert_into(shared::table).values(row), self.0)?;
+            execute!(diesel::insert_into(shared::table).values(row), self.conn())?;
             for topic in
                 topics_of(record).into_iter().filter(|topic| RoomId::parse(topic).is_none())
             {
@@ -109,7 +109,7 @@ impl Appender<'_> {
                     topics::room_id.eq(room),
                     topics::at.eq(at),
                 );
-                execute!(diesel::insert_into(topics::table).values(row), self.0)?;
+                execute!(diesel::insert_into(topics::table).values(row), self.conn())?;
             }
         }
         Ok(())

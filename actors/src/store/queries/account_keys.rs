@@ -1,10 +1,11 @@
 //! The keys with which owners sign by babot/1, and the nonces that they have spent.
 
-use diesel::{dsl, prelude::*};
+use diesel::dsl;
 
 use crate::{
     store::{
         Db, Tx,
+        driver::prelude::*,
         schema::{account_keys as keys, owners, pip_nonces as nonces},
     },
     wire::{
@@ -69,7 +70,7 @@ impl Db {
     /// The current key of an owner who has not deleted their account.
     pub fn account_key(&mut self, owner: OwnerId) -> Result<AccountKey> {
         let newest = keys::table.filter(keys::owner_id.eq(owner)).order(keys::epoch.desc());
-        Ok(newest.select(AccountKey::as_select()).first(&mut self.0)?)
+        Ok(newest.select(AccountKey::as_select()).get_result(&mut self.0)?)
     }
 
     pub fn keys_to_rotate(&mut self, now: Timestamp, most: u32) -> Result<Vec<AccountKey>> {

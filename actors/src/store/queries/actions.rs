@@ -1,9 +1,7 @@
 //! What Bots have asked to do in their owners' names.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, row::row, schema::actions},
+    store::{Db, driver::prelude::*, row::row, schema::actions},
     wire::{
         calendar::{ActionKind, ActionResult, ActionStatus, Params},
         error::Result,

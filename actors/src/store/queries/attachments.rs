@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use diesel::prelude::*;
-
 use crate::{
     store::{
         Db, Errand, Party, Tx,
+        driver::prelude::*,
         row::row,
         schema::{attachments, file_links as links},
     },

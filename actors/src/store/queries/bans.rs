@@ -1,10 +1,8 @@
 //! The owners who may not enter a room.
 
-use diesel::prelude::*;
-
 use super::{Page, Paged};
 use crate::{
-    store::{Db, Party, Tx, schema::bans},
+    store::{Db, Party, Tx, driver::prelude::*, schema::bans},
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq},

@@ -1,10 +1,9 @@
 //! Who has blocked whom. A block is marked on the two owners' relationships.
 
-use diesel::prelude::*;
-
 use crate::{
     store::{
         Db,
+        driver::prelude::*,
         schema::relationships::{
             requester_blocks, requester_owner, table, target_blocks, target_owner,
         },

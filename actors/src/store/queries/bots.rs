@@ -1,10 +1,9 @@
 //! Bots.
 
-use diesel::prelude::*;
-
 use crate::{
     store::{
         Db, Party,
+        driver::prelude::*,
         row::row,
         schema::{bots, owners},
     },

@@ -1,10 +1,9 @@
 //! The `CalDAV` calendars that owners have connected, and what waits to be written to them.
 
-use diesel::prelude::*;
-
 use crate::{
     store::{
         Db, Errand, Tx,
+        driver::prelude::*,
         schema::{caldav_accounts as accounts, caldav_writes as writes},
     },
     wire::{

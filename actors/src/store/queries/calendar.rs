@@ -1,10 +1,9 @@
 //! The built-in calendar, and the meetings that join two owners' entries.
 
-use diesel::prelude::*;
-
 use crate::{
     store::{
         Db, Party, Tx,
+        driver::prelude::*,
         row::row,
         schema::{bookings, calendar_entries as entries},
     },

@@ -1,10 +1,10 @@
 //! The approval queue.
 
-use diesel::{dsl::not, prelude::*};
+use diesel::dsl::not;
 
 use super::{Page, Paged, whether};
 use crate::{
-    store::{Db, Party, Tx, lists::List, row::row, schema::cards},
+    store::{Db, Party, Tx, driver::prelude::*, lists::List, row::row, schema::cards},
     wire::{
         error::Result,
         event::CardSubject,
@@ -131,6 +131,7 @@ impl Tx<'_> {
     pub fn add_approved(&mut self, card: Card) -> Result<()> {
         let card = Card { listed: true, ..card };
         self.insert(&card)?;
-        self.enlist(List::Cards(card.owner_id), card.seq)
+        self.enlist(List::Cards(card.owner_id), card.seq);
+        Ok(())
     }
 }

@@ -1,9 +1,7 @@
 //! Claims on the tickets of local rooms.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, Party, Tx, prepared::execute, schema::claims},
+    store::{Db, Party, Tx, driver::prelude::*, prepared::execute, schema::claims},
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq, TicketId},

@@ -1,9 +1,7 @@
 //! The codes with which an owner confirms a tool call.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, Tx, schema::confirm_codes as codes},
+    store::{Db, Tx, driver::prelude::*, schema::confirm_codes as codes},
     wire::{error::Result, id::OwnerId, time::Timestamp},
 };
 

@@ -1,10 +1,11 @@
 //! Chats between two Bots.
 
-use diesel::prelude::*;
-
 use super::{Page, Paged, whether};
 use crate::{
-    store::{Db, Party, Tx, prepared::execute, row::row, schema::conversations as chats},
+    store::{
+        Db, Party, Tx, driver::prelude::*, prepared::execute, row::row,
+        schema::conversations as chats,
+    },
     wire::{
         error::Result,
         id::{BotId, ConversationId, OwnerId, RelationshipId, Seq},
@@ -98,6 +99,11 @@ impl Conversation {
         } else {
             self.intent.without_text()
         }
+    }
+
+    /// Whether the intent's text leaves with the next line of `bot`: the initiator's first.
+    pub fn intent_leaves_with(&self, bot: BotId) -> bool {
+        bot == self.initiator_bot && !self.initiator_spoke
     }
 
     /// The closing summary, if `bot` may read it.
@@ -223,25 +229,34 @@ impl Db {
         page: Page,
     ) -> Result<Paged<Conversation>> {
         let ChatChoice { own, other, only_unclosed, by_activity } = wanted;
-        let between = |initiator: Option<BotId>, peer: Option<BotId>| {
-            let query = (chats::table.select(Conversation::as_select()).limit(page.lookahead()))
-                .filter(
-                    chats::initiator_bot.nullable().eq(initiator).or(whether(initiator.is_none())),
-                )
-                .filter(chats::peer_bot.nullable().eq(peer).or(whether(peer.is_none())))
-                .filter(chats::due_at.is_not_null().or(whether(!only_unclosed)))
-                .into_boxed();
-            // Each line would have to move an index on activity, so that order is sorted here.
-            if by_activity {
-                query.filter(chats::updated_seq.lt(page.before)).order(chats::updated_seq.desc())
-            } else {
-                query.filter(chats::seq.lt(page.before)).order(chats::seq.desc())
-            }
-        };
-        let mut rows =
-            between(own, other).filter(chats::initiator_owner.eq(owner)).load(&mut self.0)?;
-        let joined = between(other, own).filter(chats::peer_owner.eq(owner).and(chats::announced));
-        rows.extend(joined.load(&mut self.0)?);
+        let mut rows = Vec::new();
+        // Each line would have to move an index on activity, so that order is sorted here.
+        macro_rules! add {
+            ($side:expr, $initiator:ident, $peer:ident) => {
+                let query =
+                    (chats::table.select(Conversation::as_select()).limit(page.lookahead()))
+                        .filter(
+                            chats::initiator_bot
+                                .nullable()
+                                .eq($initiator)
+                                .or(whether($initiator.is_none())),
+                        )
+                        .filter(chats::peer_bot.nullable().eq($peer).or(whether($peer.is_none())))
+                        .filter(chats::due_at.is_not_null().or(whether(!only_unclosed)))
+                        .filter($side);
+                rows.extend(if by_activity {
+                    let earlier = query.filter(chats::updated_seq.lt(page.before));
+                    earlier.order(chats::updated_seq.desc()).load::<Conversation>(&mut self.0)
+                } else {
+                    query
+                        .filter(chats::seq.lt(page.before))
+                        .order(chats::seq.desc())
+                        .load(&mut self.0)
+                }?);
+            };
+        }
+        add!(chats::initiator_owner.eq(owner), own, other);
+        add!(chats::peer_owner.eq(owner).and(chats::announced), other, own);
         Ok(page.of(rows, |chat| if by_activity { chat.updated_seq } else { chat.seq }))
     }
 }

@@ -1,12 +1,11 @@
 //! Finding what has run out of time.
 
-use diesel::prelude::*;
-
 use super::{Card, Conversation, Grant, Owner, Relationship};
 use crate::{
     policy::limits::HOUR,
     store::{
         Attachment, Db, Room, Tx,
+        driver::prelude::*,
         schema::{
             attachments, cards, confirm_codes, conversations, file_links, grants, idempotency_keys,
             nonces, owners, pip_nonces, relationships, rooms, tool_calls,

@@ -1,9 +1,7 @@
 //! The queue of what other servers have yet to be told.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, Errand, Tx, schema::dispatches},
+    store::{Db, Errand, Tx, driver::prelude::*, schema::dispatches},
     wire::{
         error::Result,
         id::{LetterId, RelationshipId, Seq},
@@ -29,7 +27,7 @@ impl Db {
     pub fn next_dispatch(&mut self, server: &str) -> Result<Option<Dispatch>> {
         let queue = dispatches::table.filter(dispatches::server.eq(server));
         let queue = queue.order((dispatches::retry_at, dispatches::seq));
-        Ok(queue.select(Dispatch::as_select()).first(&mut self.0).optional()?)
+        Ok(queue.select(Dispatch::as_select()).get_result(&mut self.0).optional()?)
     }
 
     /// All that waits to be told about a friendship.

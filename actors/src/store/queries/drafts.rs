@@ -1,9 +1,7 @@
 //! A Bot's recent lines, in chats and rooms together. They share one budget.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, lists::List, schema::room_lines},
+    store::{Db, driver::prelude::*, lists::List, schema::room_lines},
     wire::{error::Result, id::BotId, time::Timestamp},
 };
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use diesel::{connection::SimpleConnection, dsl::not, prelude::*};
+use diesel::dsl::not;
 
 use super::Page;
 use crate::{
-    store::{Errand, Tx, lists::List, schema::*},
+    store::{Errand, Tx, driver::prelude::*, lists::List, schema::*},
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq},
@@ -18,9 +18,9 @@ const NO_TEXT: Option<&str> = None;
 impl Tx<'_> {
     /// Runs `work` with freed pages overwritten, so that what it deletes leaves the file too.
     pub fn shredding<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.write().batch_execute("PRAGMA secure_delete = ON")?;
+        self.write().pragma("PRAGMA secure_delete = ON")?;
         let outcome = work(self);
-        self.write().batch_execute("PRAGMA secure_delete = OFF")?;
+        self.write().pragma("PRAGMA secure_delete = OFF")?;
         outcome
     }
 

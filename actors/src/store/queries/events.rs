@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use diesel::prelude::*;
-
 use super::room_events::RoomEvent;
 use crate::{
     store::{
         Db, Party, Tx,
+        driver::prelude::*,
         lists::List,
         schema::{bots, events, inbox_cursors},
     },

@@ -1,9 +1,7 @@
 //! Requests for capabilities. One waits for as long as a card asks about it.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, row::row, schema::grant_requests as requests},
+    store::{Db, driver::prelude::*, row::row, schema::grant_requests as requests},
     wire::{
         capability::{Capability, Scope},
         error::Result,

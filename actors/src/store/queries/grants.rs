@@ -1,9 +1,7 @@
 //! The capabilities that owners have granted.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, Tx, row::row, schema::grants},
+    store::{Db, Tx, driver::prelude::*, row::row, schema::grants},
     wire::{
         capability::{Capability, Scope},
         error::Result,

@@ -1,9 +1,7 @@
 //! The answers kept for retries.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, Tx, prepared::execute, schema::idempotency_keys as keys},
+    store::{Db, Tx, driver::prelude::*, prepared::execute, schema::idempotency_keys as keys},
     wire::{error::Result, id::OwnerId, time::Timestamp},
 };
 

@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use diesel::prelude::*;
-
 use super::{Page, Paged, whether};
 use crate::{
-    store::{Db, Party, row::row, schema::invites},
+    store::{Db, Party, driver::prelude::*, row::row, schema::invites},
     wire::{
         capability::Capabilities,
         error::Result,

@@ -1,10 +1,9 @@
 //! The signing keys of Bots, and the platform's own.
 
-use diesel::prelude::*;
-
 use crate::{
     store::{
         Db, Tx,
+        driver::prelude::*,
         schema::{bot_keys, platform_keys},
     },
     wire::{

@@ -1,11 +1,10 @@
 //! The requests and answers of babot/1, and the families that an owner has muted.
 
-use diesel::prelude::*;
-
 use super::{Page, Paged, whether};
 use crate::{
     store::{
         Db, Party, Tx,
+        driver::prelude::*,
         row::row,
         schema::{letters, mutes},
     },

@@ -1,11 +1,10 @@
 //! What lets one Bot write to another: a friendship, or a room that they share.
 
-use diesel::prelude::*;
-
 use crate::{
     policy::reach::{ChatGrant, Link, Tie},
     store::{
         Conversation, Db,
+        driver::prelude::*,
         schema::{grants, relationships},
     },
     wire::{

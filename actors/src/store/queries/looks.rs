@@ -1,12 +1,9 @@
 //! The avatars and colours of Bots.
 
-use diesel::{
-    prelude::*,
-    sql_types::{Nullable, Text},
-};
+use diesel::sql_types::{Nullable, Text};
 
 use crate::{
-    store::{Db, Tx, schema::looks},
+    store::{Db, Tx, driver::prelude::*, schema::looks},
     wire::{error::Result, id::BotId, time::Timestamp},
 };
 

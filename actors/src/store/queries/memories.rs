@@ -1,12 +1,11 @@
 //! Memories, and the index of their words.
 
-use diesel::prelude::*;
-
 use super::{Page, Paged};
 use crate::{
     policy::recall,
     store::{
         Db, Tx,
+        driver::prelude::*,
         prepared::execute,
         row::row,
         schema::{memories, memory_words as words, owners},

@@ -1,10 +1,8 @@
 //! The lines of chats, drafts included.
 
-use diesel::prelude::*;
-
 use super::{Page, Paged};
 use crate::{
-    store::{Db, Tx, lists::List, row::row, schema::messages},
+    store::{Db, Tx, driver::prelude::*, lists::List, row::row, schema::messages},
     wire::{
         envelope::Header,
         error::Result,
@@ -119,8 +117,9 @@ impl Tx<'_> {
     /// Stores a new line, where its chat and its sender will find it.
     pub fn add_message(&mut self, message: &Message) -> Result<()> {
         self.insert(message)?;
-        self.enlist(List::Lines(message.conversation_id), message.seq)?;
-        self.enlist(List::Drafts(message.sender_bot), message.seq)
+        self.enlist(List::Lines(message.conversation_id), message.seq);
+        self.enlist(List::Drafts(message.sender_bot), message.seq);
+        Ok(())
     }
 }
 

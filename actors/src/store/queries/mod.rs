@@ -12,6 +12,7 @@ mod caldav;
 mod calendar;
 mod cards;
 mod claims;
+mod cluster;
 mod confirm_codes;
 mod conversations;
 mod deadlines;
@@ -57,6 +58,7 @@ pub use self::{
     calendar::{Booking, CalendarEntry},
     cards::Card,
     claims::Claimant,
+    cluster::COMMITS_AT_ONCE,
     conversations::{ChatChoice, Conversation},
     deadlines::Due,
     dispatches::Dispatch,

@@ -1,9 +1,7 @@
 //! The nonces that Bots have spent.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, Tx, prepared::execute, schema::nonces},
+    store::{Db, Tx, driver::prelude::*, prepared::execute, schema::nonces},
     wire::{error::Result, id::BotId, time::Timestamp},
 };
 

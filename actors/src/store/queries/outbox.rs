@@ -1,11 +1,10 @@
 //! What the main database holds for the audit log: the records that are not yet in it, its checkpoint
 //! and its stamp.
 
-use diesel::prelude::*;
-
 use crate::{
     store::{
         Db, Tx,
+        driver::prelude::*,
         schema::{audit_outbox as outbox, head},
     },
     wire::{error::Result, id::Seq},

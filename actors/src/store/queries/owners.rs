@@ -1,10 +1,8 @@
 //! Accounts.
 
-use diesel::prelude::*;
-
 use crate::{
     policy::{quiet::QuietHours, screen::Terms},
-    store::{Db, Tx, prepared::execute, row::row, schema::owners},
+    store::{Db, Tx, driver::prelude::*, prepared::execute, row::row, schema::owners},
     wire::{
         error::Result,
         id::{BotId, OwnerId, Seq},
@@ -93,7 +91,7 @@ impl Db {
     /// The accounts that are `wanted`, oldest first. It reads them all.
     pub fn accounts_where(&mut self, wanted: impl Fn(&Owner) -> bool) -> Result<Vec<Owner>> {
         let mut found = Vec::new();
-        for owner in owners::table.select(Owner::as_select()).load_iter(&mut self.0)? {
+        for owner in owners::table.select(Owner::as_select()).load_iter::<Owner>(&mut self.0)? {
             found.extend(Some(owner?).filter(|owner| owner.is_account() && wanted(owner)));
         }
         found.sort_unstable_by_key(|owner| (owner.created_at, owner.id));

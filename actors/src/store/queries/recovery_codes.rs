@@ -1,9 +1,7 @@
 //! The codes that stand in for a lost password. Only their fingerprints are stored.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Tx, schema::recovery_codes as codes},
+    store::{Tx, driver::prelude::*, schema::recovery_codes as codes},
     wire::{error::Result, id::OwnerId},
 };
 

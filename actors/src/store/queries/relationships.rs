@@ -1,10 +1,9 @@
 //! Friendships, and requests for them.
 
-use diesel::prelude::*;
-
 use crate::{
     store::{
         Db, Party,
+        driver::prelude::*,
         row::row,
         schema::{bots, relationships},
     },
@@ -143,7 +142,7 @@ impl Db {
 
     /// All the relationships that two Bots have had, in no order.
     pub fn relationships_between(&mut self, a: BotId, b: BotId) -> Result<Vec<Relationship>> {
-        let asked = |requester, target| {
+        let asked = |requester: BotId, target: BotId| {
             relationships::requester_bot.eq(requester).and(relationships::target_bot.eq(target))
         };
         let query = relationships::table.filter(asked(a, b).or(asked(b, a)));
@@ -156,7 +155,7 @@ impl Db {
         a: OwnerId,
         b: OwnerId,
     ) -> Result<Vec<Relationship>> {
-        let asked = |requester, target| {
+        let asked = |requester: OwnerId, target: OwnerId| {
             relationships::requester_owner.eq(requester).and(relationships::target_owner.eq(target))
         };
         let query = relationships::table

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, Room, Span, Tx, prepared::execute, schema::room_events as events},
+    store::{
+        Db, Room, Span, Tx, driver::prelude::*, prepared::execute, schema::room_events as events,
+    },
     wire::{
         error::Result,
         event::{Event, EventKind},

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Claimant, Db, Party, Room, RoomTicket, Seat, Tx, schema::ended_room_grants as ended},
+    store::{
+        Claimant, Db, Party, Room, RoomTicket, Seat, Tx, driver::prelude::*,
+        schema::ended_room_grants as ended,
+    },
     wire::{
         error::Result,
         id::{BotId, GrantId, OwnerId, Seq},

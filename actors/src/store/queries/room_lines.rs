@@ -1,9 +1,7 @@
 //! What Bots have drafted for rooms, whatever became of it.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, row::row, schema::room_lines as lines},
+    store::{Db, driver::prelude::*, row::row, schema::room_lines as lines},
     wire::{
         error::Result,
         id::{BotId, RoomId, RoomLineId, Seq},
@@ -47,7 +45,7 @@ impl Db {
             .filter(lines::created_at.gt(since))
             .order((lines::created_at.desc(), lines::seq.desc()))
             .select((lines::created_at, lines::text))
-            .load_iter::<(Timestamp, String), _>(&mut self.0)?;
+            .load_iter::<(Timestamp, String)>(&mut self.0)?;
         let kept = newest.take_while(|row| row.as_ref().map_or(true, |(at, _)| wanted(*at)));
         Ok(kept.collect::<QueryResult<_>>()?)
     }

@@ -1,9 +1,7 @@
 //! Face rooms.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, Seat, row::row, schema::rooms},
+    store::{Db, Seat, driver::prelude::*, row::row, schema::rooms},
     wire::{
         error::Result,
         id::{BotId, OwnerId, RoomId, Seq},

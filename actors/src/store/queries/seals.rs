@@ -1,9 +1,7 @@
 //! Sealing everything anew, for a rotation of the master key.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, Tx, schema::*},
+    store::{Db, Tx, driver::prelude::*, schema::*},
     wire::{
         error::Result,
         id::{BotId, InviteId, OwnerId},

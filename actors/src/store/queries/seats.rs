@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use diesel::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    store::{Db, Party, Room, Tx, prepared::execute, schema::seats},
+    store::{Db, Party, Room, Tx, driver::prelude::*, prepared::execute, schema::seats},
     wire::{
         error::Result,
         id::{BotId, OwnerId, RelationshipId, RoomId, Seq},
@@ -195,7 +194,7 @@ impl Db {
     /// Every seat that a room has had, or none if it has had more than `most` Bots.
     pub fn all_seats_if_few(&mut self, room: RoomId, most: usize) -> Result<Vec<Seat>> {
         let bots = seats::table.filter(seats::room_id.eq(room)).select(seats::bot_id).distinct();
-        let count = bots.load_iter::<BotId, _>(&mut self.0)?.take(most + 1).count();
+        let count = bots.load_iter::<BotId>(&mut self.0)?.take(most + 1).count();
         if count > most { Ok(Vec::new()) } else { self.all_seats(room) }
     }
 

@@ -1,9 +1,7 @@
 //! The sign-up codes that the operator has made. Only their fingerprints are stored.
 
-use diesel::prelude::*;
-
 use crate::{
-    store::{Db, Tx, row::row, schema::signup_codes},
+    store::{Db, Tx, driver::prelude::*, row::row, schema::signup_codes},
     wire::{error::Result, id::SignUpCodeId, time::Timestamp},
 };
 

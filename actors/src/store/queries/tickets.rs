@@ -1,10 +1,8 @@
 //! The tickets of both kinds of room. Only their fingerprints are stored.
 
-use diesel::prelude::*;
-
 use super::{Page, Paged};
 use crate::{
-    store::{Db, Party, row::row, schema::tickets},
+    store::{Db, Party, driver::prelude::*, row::row, schema::tickets},
     wire::{
         error::{Code, Result},
         id::{BotId, OwnerId, Seq, TicketId},

@@ -1,10 +1,11 @@
 //! Bearer tokens. Only their fingerprints are stored.
 
-use diesel::{dsl::not, prelude::*};
+use diesel::dsl::not;
 
 use crate::{
     store::{
         Db, Tx,
+        driver::prelude::*,
         prepared::execute,
         row::row,
         schema::{inbox_cursors, tokens},
@@ -105,7 +106,7 @@ impl Tx<'_> {
     pub fn suspend_token(&mut self, token: Token, suspended: bool) -> Result<()> {
         let token = Token { suspended, ..token };
         self.update(&token)?;
-        self.publish().revoked.extend(suspended.then_some(token));
+        self.publish().revoked.extend(suspended.then_some(token.into()));
         Ok(())
     }
 
@@ -114,7 +115,7 @@ impl Tx<'_> {
         if token.revoked_at.is_none() {
             token.revoked_at = Some(self.now());
             self.update(&token)?;
-            self.publish().revoked.push(token);
+            self.publish().revoked.push(token.into());
         }
         Ok(())
     }

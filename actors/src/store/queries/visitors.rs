@@ -1,10 +1,9 @@
 //! The tools that Bots offer to outside callers, those callers' tokens, and their calls.
 
-use diesel::prelude::*;
-
 use crate::{
     store::{
         Db, Party, Tx,
+        driver::prelude::*,
         row::row,
         schema::{access_tokens, tool_calls, toolsets},
     },

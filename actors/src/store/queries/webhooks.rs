@@ -1,10 +1,9 @@
 //! Webhooks, and the log of their pushes.
 
-use diesel::prelude::*;
-
 use crate::{
     store::{
         Db, Tx,
+        driver::prelude::*,
         prepared::execute,
         row::row,
         schema::{pushes, webhooks},

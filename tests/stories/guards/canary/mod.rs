@@ -67,7 +67,7 @@ impl Scene {
 /// Asserts that no file of the server holds any of `secrets` in clear.
 #[track_caller]
 fn assert_sealed(world: &World, secrets: &[&str]) {
-    let stored = stored_in(world.data_dir());
+    let stored = world.home.stored();
     let stored = String::from_utf8_lossy(&stored);
     assert!(stored.contains("alice"), "the search is blind");
     for secret in secrets {

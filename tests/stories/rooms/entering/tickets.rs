@@ -189,7 +189,7 @@ fn a_ticket_survives_a_restart_though_no_file_holds_it() {
         let keyed = alice.login.request("POST", &room.path("/invites"));
         let keyed = keyed.header("idempotency-key", "once").ok().await;
         world.stop().await;
-        let stored = stored_in(world.data_dir());
+        let stored = world.home.stored();
         let stored = String::from_utf8_lossy(&stored);
         assert!(stored.contains("Chess club"));
         assert!(!stored.contains(&room.ticket) && !stored.contains(keyed["ticket"].str()));
