@@ -1,0 +1,1 @@
+"""Several nodes on a real PostgreSQL and NATS, as their clients and their operator see them."""
