@@ -82,10 +82,10 @@ impl Crew {
     async fn take(&mut self, errand: Errand) {
         match errand {
             Errand::Push(bot) if self.placement.holds(bot) => {
-                self.pushers.restart(bot, &self.services, &self.feed)
+                self.pushers.restart(bot, &self.services, &self.feed);
             }
             Errand::Discard(file) if self.placement.holds(file) => {
-                self.services.vault.discard(file).await
+                self.services.vault.discard(file).await;
             }
             Errand::Push(_) | Errand::Discard(_) => {}
             Errand::WriteCalendars => self.calendars_changed.notify_one(),

@@ -73,16 +73,19 @@ impl Platform {
         let placement = Arc::new(Placement::default());
         let observers: Vec<Arc<dyn Observer>> = vec![
             placement.clone(),
-            Arc::new(courier),
             sessions.clone(),
             feed.clone(),
+            // Last of these, so that the tasks which it starts find the others up to date.
+            Arc::new(courier),
             bell.clone(),
             timer.clone(),
             commits.clone(),
         ];
+        let alone = config.data.hold_off_others()?;
         let services = Services::open(&config, KeyForm::AsSet, observers, &threads).await?;
         let (faults, starter) = (config.faults, services.clone());
         services.store.commit(move |tx| record_start(tx, &starter)).await?;
+        drop(alone);
         let (cluster, calls) = match config.nats_url {
             Some(url) => {
                 Some(Cluster::join(&services, url, placement.clone(), thread("cluster")?).await?)

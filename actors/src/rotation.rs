@@ -22,13 +22,13 @@ use crate::{
 /// Seals everything with a new key, `wrapped` by Vault if that is set. Nothing else may be running,
 /// and `services` is of no use afterwards.
 pub async fn rotate(services: &Arc<Services>, wrapped: bool) -> Result<()> {
-    services.data.check_no_node_runs()?;
     let source = &services.data.master_key;
     let next = source.create_next(wrapped).await?;
 
     let (old, new) = (services.master_key.clone(), next.clone());
     let resealed = services.store.commit(move |tx| {
         tx.reseal(|place, sealed| new.seal(place, &old.open(place, sealed)?))?;
+        tx.bar_earlier_writers()?;
         tx.keep_retired_key(Some(&new.seal(Place::RetiredKey, old.expose())?))?;
         tx.audit(Actor::Operator, NoSubject, &[], &Fact::MasterKeyRotated {})
     });

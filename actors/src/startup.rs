@@ -29,7 +29,8 @@ pub enum KeyForm {
 }
 
 impl Services {
-    /// Opens the data, creating or migrating it, and starts the store on `threads`.
+    /// Opens the data, creating or migrating it, and starts the store on `threads`. The caller
+    /// [holds off](Layout::hold_off_others) other nodes.
     pub async fn open(
         config: &Config,
         form: KeyForm,
@@ -39,7 +40,7 @@ impl Services {
         let Config { data, limits, clock, faults, .. } = config.clone();
         let passwords = Passwords::new(&limits).map_err(DataError::PasswordCost)?;
         let main = data.main();
-        let _alone = main.is_shared().then(|| Db::alone(&main)).transpose().at(main.name())?;
+
         let schema = data.schema()?;
         let (master_key, stored_key) = unlock(config, form).await?;
         back_up_before_migrating(config, &schema)
@@ -143,10 +144,10 @@ async fn unlock(config: &Config, form: KeyForm) -> Result<(MasterKey, Option<Pla
 }
 
 /// A backup is named after its schemas. So a migration that keeps failing leaves one, and not one for
-/// each try. It holds no key, since it lies beside the key.
+/// each try. It holds no key, since it lies beside the key. A cluster makes none: its nodes have no disk to speak of.
 fn back_up_before_migrating(config: &Config, schema: &Schema) -> Result<()> {
     let (Some(folder), Schema { main: Some(main), audit: Some(audit), is_behind: true }) =
-        (&config.backups, schema)
+        (config.backups.as_ref().filter(|_| config.data.postgres.is_none()), schema)
     else {
         return Ok(());
     };

@@ -19,7 +19,7 @@ pub async fn setup(site: Data<Site>, request: HttpRequest) -> Result<HttpRespons
     };
     let query = web::query(&request)?;
     let code = query.get("code").and_then(|code| code.as_str()).filter(is_code);
-    let field = code.map(|code| format!(r#", "signup_code": "{code}""#)).unwrap_or_default();
+    let field = code.map_or_default(|code| format!(r#", "signup_code": "{code}""#));
     let guide = markdown("setup.md", &site, &request)?.replace("{{signup_code}}", &field);
     Ok(text("text/markdown").body(guide))
 }

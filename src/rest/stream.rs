@@ -65,6 +65,6 @@ fn frames(items: &[Arc<Item>]) -> Bytes {
 }
 
 fn frame(Item { cursor, kind, to, json, .. }: &Item) -> String {
-    let to = to.map(|bot| format!(r#""to_bot_id":"{bot}","#)).unwrap_or_default();
+    let to = to.map_or_default(|bot| format!(r#""to_bot_id":"{bot}","#));
     format!("id: {cursor}\nevent: {kind}\ndata: {{{to}{}\n\n", &json[1..])
 }

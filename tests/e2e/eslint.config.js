@@ -6,7 +6,7 @@ import globals from "globals";
 const message = "Set values only as text.";
 
 export default [
-  { ignores: ["**/.node/", "**/.venv/", "static/vendor/"] },
+  { ignores: ["**/.venv/", "static/vendor/"] },
   js.configs.recommended,
   { rules: { eqeqeq: ["error", "smart"], "no-var": "error", "prefer-const": "error" } },
   { ignores: ["static/**"], languageOptions: { globals: globals.nodeBuiltin } },

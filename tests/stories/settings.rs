@@ -47,6 +47,9 @@ fn a_bad_setting_stops_the_start_and_is_named() {
         ("", ("BOTSOCIAL_AUDIT_DB", "./data/botsocial.db"), "audit_db"),
         ("", ("BOTSOCIAL_TRUST_PROXY", "false"), "write BOTSOCIAL_TRUST_PROXY as TRUST_PROXY"),
         ("", ("BOTSOCIAL_ENV_FILE", "missing.env"), "missing.env"),
+        ("", ("DATABASE_URL", "mysql://127.0.0.1:0/db"), "must start with postgres://"),
+        ("", ("DATABASE_URL", "postgres://127.0.0.1:0/db"), "both database_url and nats_url"),
+        ("", ("NATS_URL", "nats://127.0.0.1:0"), "both database_url and nats_url"),
         ("prot = 1", ("LOG", "1"), "prot"),
         ("[limits]\nactors = -1", ("LOG", "1"), "actors"),
     ];
@@ -97,4 +100,22 @@ async fn an_env_file_is_read_in_any_case_and_with_any_line_ends() {
     let sign_up =
         Caller::anonymous(&server.url).post("/v1/onboard", json!({ "username": "ann" })).await;
     sign_up.refused(403, "signup_closed");
+}
+
+#[test]
+fn a_database_that_cannot_be_used_is_named_without_its_password() {
+    for url in [
+        "postgres://me:hunter2@127.0.0.1:0/db",
+        "postgres://me:hunter2%zz@127.0.0.1:0/db",
+        "postgres://me:hunter2@[::1/db",
+        "postgres://me:hunter2/x@127.0.0.1:0/db",
+        "postgres://me:x@hunter2@127.0.0.1:0/db",
+    ] {
+        let folder = TempDir::new().unwrap();
+        let mut serve = botsocial(folder.path());
+        serve.arg("serve").envs([("DATABASE_URL", url), ("NATS_URL", "nats://127.0.0.1:0")]);
+        let said = String::from_utf8(serve.output().unwrap().stderr).unwrap();
+        assert!(said.contains("cannot open database_url") && !said.contains("hunter2"), "{said}");
+        assert!(!folder.path().join("data/kms.key").exists());
+    }
 }

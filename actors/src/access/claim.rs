@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::{
     policy::limits::DAY,
-    store::{Db, Remembered, Tx},
+    store::{Db, Remembered, Store, Tx},
     wire::{
         error::{Code, Error, Result},
         id::OwnerId,
@@ -49,19 +49,29 @@ impl Claim {
         }
     }
 
+    /// Fails if this request has been carried out, counting all that the writer has been given so far.
+    /// A retry through another node must not be taken for a new line that repeats the first.
+    pub async fn check_unanswered(claim: Option<Self>, store: &Store) -> Result<()> {
+        let Some(claim) = claim else { return Ok(()) };
+        store.commit(move |tx| claim.check_unused(tx)).await
+    }
+
+    fn check_unused(&self, tx: &mut Tx<'_>) -> Result<()> {
+        let now = tx.now();
+        self.recall(tx, now)?.map_or(Ok(()), |_| Err(in_progress()))
+    }
+
     /// Keeps `answer` for a day, in the transaction that earned it.
     pub fn record(&self, tx: &mut Tx<'_>, answer: &impl Serialize) -> Result<()> {
+        self.check_unused(tx)?;
         let now = tx.now();
-        if self.recall(tx, now)?.is_some() {
-            return Err(in_progress());
-        }
         let (owner_id, operation, name) = self.key.clone();
         let (request, answer) = (self.request.clone(), serde_json::to_string(answer)?);
         tx.remember(&Remembered { owner_id, operation, name, request, answer, due_at: now + DAY })
     }
 }
 
-/// The keys of the requests in progress. Admission bounds how many there are.
+/// The keys of the requests in progress on this node. Admission bounds how many there are.
 #[derive(Debug, Default)]
 pub struct Claims(Arc<DashSet<Key>>);
 

@@ -25,6 +25,9 @@ use crate::{
 /// a larger batch shares more of its index rows and pages. But its sync holds up the writer for longer.
 const GATHERING: Duration = Duration::from_millis(200);
 
+/// How long a check rests after the log could not be read.
+const RESPITE: Duration = Duration::from_secs(5);
+
 const RECHECK_EVERY: Duration = Duration::from_hours(1);
 
 /// Wakes the audit actor when the outbox has grown.
@@ -116,8 +119,12 @@ impl Audit {
         let clock = &self.services.clock;
         loop {
             let next = clock.now() + RECHECK_EVERY;
-            while let Ok((_, true)) = self.auditor.ask((), VerifySome { unless_known: false }).await
-            {
+            loop {
+                match self.auditor.ask((), VerifySome { unless_known: false }).await {
+                    Ok((_, true)) => {}
+                    Ok((_, false)) => break,
+                    Err(_) => clock.sleep_until(clock.now() + RESPITE).await,
+                }
             }
             clock.sleep_until(next).await;
             let _ = self.auditor.ask((), Recheck).await;

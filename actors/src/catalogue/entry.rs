@@ -198,15 +198,20 @@ async fn call<O: Operation>(
         fields.retain(|name, _| entry.arguments.contains(name));
     }
 
-    let (mut first_answer, mut _held) = (None, None);
+    let recall = async |claim: Option<Claim>| {
+        let Some(claim) = claim else { return Ok(None) };
+        let now = platform.clock().now();
+        platform.services.store.read(move |db| claim.recall(db, now)).await
+    };
+    let mut _held = None;
     if let Some(key) = &key {
         let claim =
             Claim::new(caller.owner, O::SPEC.name, key, entry.digest(&caller, &fields, None)?)?;
         _held = Some(platform.claims.hold(&claim)?);
-        credentials.claim = Some(claim.clone());
-        let now = visit.now();
-        first_answer = platform.services.store.read(move |db| claim.recall(db, now)).await?;
+        credentials.claim = Some(claim);
     }
+    let claim = credentials.claim.clone();
+    let first_answer = recall(claim.clone()).await?;
     let input: O = json::decode(&fields, Code::InvalidRequest)?;
     let base_url = visit.base_url.clone();
     let cx = O::Context::new(visit, Some(credentials))?;
@@ -236,10 +241,16 @@ async fn call<O: Operation>(
             }
         }
     }
-    match first_answer {
-        Some(answer) => render(door, &answer),
-        None => render(door, &input.run(&cx).await?),
+    if let Some(answer) = first_answer {
+        return render(door, &answer);
     }
+    let refusal = match input.run(&cx).await {
+        Ok(answer) => return render(door, &answer),
+        Err(refusal) => refusal,
+    };
+    // The same request may have gone through another node meanwhile, and be what stood in the way.
+    let first_answer = recall(claim).await.ok().flatten();
+    render(door, &first_answer.ok_or(refusal)?)
 }
 
 /// The only way from an answer to a door, so no door can forget the fence.

@@ -78,7 +78,7 @@ impl Row {
         }
     }
 
-    /// The other nodes wait for as long as this one lives, so it does not give up.
+    /// What was charged must not be lost, so it does not give up.
     async fn give_back(self, body: Arc<[u8]>) {
         let (key, node) = (self.key, self.cluster.placement.node);
         let kept = self.memory.as_millis().try_into().unwrap_or(i64::MAX / 2);

@@ -16,7 +16,8 @@ use crate::{
 
 const BEAT: Duration = Duration::from_secs(1);
 
-/// How many beats lie between two sweeps of abandoned uploads.
+/// How many beats lie between two rounds of tidying, and between two sweeps of abandoned uploads.
+const TIDY_EVERY: u32 = 10;
 const SWEEP_EVERY: u32 = 3_600;
 
 /// How long a node that has left still takes calls that were on their way.
@@ -50,7 +51,7 @@ impl Cluster {
             let _ = self.renew().await;
             // Neither of these may hold up the next renewal.
             let cluster = self.clone();
-            tokio::spawn(async move { cluster.tend(beat == 0).await });
+            tokio::spawn(async move { cluster.tend(beat).await });
         }
     }
 
@@ -60,23 +61,25 @@ impl Cluster {
         self.share_out().await
     }
 
-    /// A node that the others cannot call lets its leases run out.
+    /// A node that the others cannot call gives up its leases.
     async fn renew(&self) -> Result<()> {
         let (has_left, node) = (self.has_left.lock().await, self.placement.node);
-        if *has_left || !self.post.is_connected() {
+        if *has_left {
             return Ok(());
         }
-        self.pulse.run(move |db| db.sign_in(node)).await
+        let (opened_at, is_reachable) = (self.follower.opened_at(), self.post.is_connected());
+        self.pulse.run(move |db| db.sign_in(node, opened_at, is_reachable)).await
     }
 
-    async fn tend(&self, sweeps: bool) -> Result<()> {
-        let Ok(_alone) = self.tending.try_lock() else { return Ok(()) };
-        self.share_out().await?;
-        if self.placement.leads() {
-            self.ledgers.run(Db::tidy_cluster).await?;
-            if sweeps {
-                self.ledgers.run(Db::sweep_bytes).await?;
-            }
+    async fn tend(&self, beat: u32) -> Result<()> {
+        if let Ok(_alone) = self.sharing.try_lock() {
+            self.share_out().await?;
+        }
+        if self.placement.leads() && beat.is_multiple_of(TIDY_EVERY) {
+            self.chores.run(Db::tidy_cluster).await?;
+        }
+        if self.placement.leads() && beat == 0 {
+            self.chores.run(Db::sweep_bytes).await?;
         }
         Ok(())
     }

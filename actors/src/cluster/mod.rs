@@ -49,11 +49,13 @@ pub struct Cluster {
     /// A connection that nothing keeps from renewing the leases.
     pulse: Side,
     ledgers: Side,
+    chores: Side,
+    follower: Arc<Follower>,
     thread: ArbiterHandle,
     /// Held during a beat, so that none follows the sign-out.
     has_left: Mutex<bool>,
-    /// Held by the one task that shares out the partitions and tidies up.
-    tending: Mutex<()>,
+    /// Held by the one task that shares out the partitions.
+    sharing: Mutex<()>,
 }
 
 /// The requests that other nodes make of this one.
@@ -79,11 +81,21 @@ impl Cluster {
         let post = Post::new(bus, name, services.master_key.clone(), services.clock.clone());
         let (calls, heard) = (post.calls_to(node).await?, post.commits().await?);
 
-        let (ledgers, has_left, tending) = (Side::new(&place), false.into(), Mutex::default());
-        let cluster =
-            Arc::new(Self { placement, post, store, pulse, ledgers, thread, has_left, tending });
-        cluster.thread.spawn(cluster.clone().keep_announcing(follower.own_commits()));
-        cluster.thread.spawn(cluster.clone().keep_following(follower, heard));
+        let own = follower.own_commits();
+        let cluster = Arc::new(Self {
+            placement,
+            post,
+            store,
+            pulse,
+            ledgers: Side::new(&place),
+            chores: Side::new(&place),
+            follower,
+            thread,
+            has_left: false.into(),
+            sharing: Mutex::default(),
+        });
+        cluster.thread.spawn(cluster.clone().keep_announcing(own));
+        cluster.thread.spawn(cluster.clone().keep_following(heard));
         cluster.beat().await?;
         cluster.thread.spawn(cluster.clone().keep_beating());
         Ok((cluster, Calls(calls)))
@@ -123,15 +135,15 @@ impl Cluster {
     }
 
     /// A failure is logged where it happens, and the next look makes up for it.
-    async fn keep_following(self: Arc<Self>, follower: Arc<Follower>, mut heard: Inbox) {
+    async fn keep_following(self: Arc<Self>, mut heard: Inbox) {
         let mut polls = tokio::time::interval(POLL);
         polls.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         loop {
             tokio::select! {
-                _ = polls.tick() => drop(follower.settle().await),
+                _ = polls.tick() => drop(self.follower.settle().await),
                 Some(message) = heard.next() => {
                     if let Some(logged) = self.post.open(&message) {
-                        let _ = follower.hear(&logged).await;
+                        let _ = self.follower.hear(&logged).await;
                     }
                 }
             }

@@ -181,3 +181,75 @@ impl Post {
         self.key.derive(salt).ok()?.try_open(Place::Bus(subject), sealed)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering},
+    };
+
+    use futures_util::future::BoxFuture;
+    use parking_lot::Mutex;
+    use serde_json::value::to_raw_value;
+
+    use super::*;
+    use crate::runtime::clock::ManualClock;
+
+    /// A bus on which requests reach nobody, and are kept for the test to deliver.
+    #[derive(Default, Clone)]
+    struct Tap(Arc<Mutex<Vec<(String, Bytes)>>>);
+
+    impl Bus for Tap {
+        fn is_connected(&self) -> bool {
+            true
+        }
+
+        fn subscribe(&self, _: String) -> BoxFuture<'_, Result<Inbox, String>> {
+            unimplemented!()
+        }
+
+        fn publish(&self, _: String, _: Bytes) -> BoxFuture<'_, ()> {
+            Box::pin(async {})
+        }
+
+        fn request(
+            &self,
+            subject: String,
+            body: Bytes,
+        ) -> BoxFuture<'_, Result<Option<Bytes>, String>> {
+            self.0.lock().push((subject, body));
+            Box::pin(async { Ok(None) })
+        }
+    }
+
+    #[tokio::test]
+    async fn a_call_is_carried_out_once_and_only_as_it_was_sent() {
+        let (tap, clock) = (Tap::default(), ManualClock::starting_at(Timestamp::from_millis(0)));
+        let node = |key| Post::new(Box::new(tap.clone()), 1, key, clock.clock());
+        let (post, stranger) = (node(MasterKey::generate()), node(MasterKey::generate()));
+        let sent_by = async |sender: &Post| {
+            let answer = sender.call::<()>(7, ("kind", Vec::new()), to_raw_value("words").unwrap());
+            assert!(answer.await.unwrap().is_none());
+            tap.0.lock().pop().unwrap()
+        };
+        let is_carried_out = async |(subject, body): (String, Bytes)| {
+            let calls = AtomicU32::new(0);
+            let count = async |_| Ok(calls.fetch_add(1, Ordering::Relaxed).to_be_bytes().into());
+            post.answer(Message { subject, body, reply: Some("back".into()) }, count).await;
+            calls.into_inner() == 1
+        };
+
+        let (subject, body) = sent_by(&post).await;
+        assert!(!body.windows(5).any(|bytes| bytes == b"words"));
+        assert!(!is_carried_out((post.address_of(8), body.clone())).await);
+        assert!(!is_carried_out((subject.clone(), body.slice(..body.len() - 1))).await);
+        assert!(!is_carried_out(sent_by(&stranger).await).await);
+        assert!(is_carried_out((subject.clone(), body.clone())).await);
+        assert!(!is_carried_out((subject, body)).await);
+
+        let late = sent_by(&post).await;
+        clock.advance(2 * FRESH);
+        assert!(!is_carried_out(late).await);
+    }
+}

@@ -11,6 +11,7 @@ use super::{
     state::{Objection, State},
 };
 use crate::{
+    access::Claim,
     effects::{
         chats::{self, Opening},
         denials::Attempted,
@@ -149,6 +150,7 @@ impl Post {
             chat: state.stored.then_some(state.chat.id),
         };
         let (store, authority) = (&services.store, self.line.authority);
+        Claim::check_unanswered(self.line.claim, store).await?;
         match objection {
             Objection::Pace(refusal) => Err(refusal),
             Objection::Blocked(blocked) => {

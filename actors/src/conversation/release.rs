@@ -44,7 +44,7 @@ pub struct Edit {
     structured: Patch<Fields>,
     expects_reply: Option<bool>,
     /// The files stay as drafted, so this may only be empty.
-    #[serde(default, skip_serializing)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     attachments: Option<Vec<Fields>>,
 }
 

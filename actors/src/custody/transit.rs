@@ -62,7 +62,7 @@ impl Transit {
         let failed = |cause: &str| MasterKeyError::Transit(format!("{url}: {cause}"));
         let (status, answer) = self.post(url.clone(), &body).await.map_err(|cause| {
             let root = std::iter::successors(Some(&cause as &dyn Error), |cause| (*cause).source());
-            failed(&root.last().map(ToString::to_string).unwrap_or_default())
+            failed(&root.last().map_or_default(ToString::to_string))
         })?;
         let reasons = answer.errors.join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
         answer

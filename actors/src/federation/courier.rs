@@ -96,6 +96,10 @@ fn envelope_for(db: &mut Db, services: &Services, letter: Letter) -> Result<Opti
 }
 
 fn record(tx: &mut Tx<'_>, dispatch: &Dispatch, outcome: &Result<Option<Envelope>>) -> Result<()> {
+    // Another node may have carried it too, around a change of leader.
+    if !tx.is_queued(dispatch.seq)? {
+        return Ok(());
+    }
     let may_pass = |failure: &Error| {
         failure.status() >= 500 || matches!(failure.code(), Code::RateLimited | Code::InvalidTime)
             // Nobody is told that a report has failed, so it outlasts a gap in a list of servers.

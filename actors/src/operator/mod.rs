@@ -135,6 +135,10 @@ impl Stopped {
         form: KeyForm,
         work: impl AsyncFnOnce(&Arc<Services>) -> Result<T, DataError>,
     ) -> Result<T, DataError> {
+        let _alone = self.0.data.hold_off_others()?;
+        if matches!(form, KeyForm::Any) || self.0.accepts_audit_log {
+            self.0.data.check_no_node_runs()?;
+        }
         let threads = Threads::default();
         let outcome =
             async { work(&Services::open(&self.0, form, Vec::new(), &threads).await?).await }.await;

@@ -11,7 +11,7 @@ use crate::{
     custody::PlatformKey,
     effects::cards::{self, Verdict},
     outbound::{self, Author, Broadcast, Wording},
-    policy::{holds, limits::DAY, loops::Trace, pace},
+    policy::{holds, limits::DAY, limits::Limits, loops::Trace, pace, voice::Voice},
     runtime::directory::{Answer, Request},
     store::{Card, RoomLine, Seat, Tx},
     wire::{
@@ -70,14 +70,10 @@ impl Request<RoomActor> for Post {
         let (services, trace) = (room.services.clone(), self.trace);
         let (limits, now) = (&services.limits, services.clock.now());
         let voice = room.voice_of(self.seat.bot_id, now).await?;
-        pace::check(
-            !voice.borrow().is_spent(limits.drafts_per_chat_per_minute, now),
-            self.within_budget,
-            limits,
-        )?;
-        if !self.marks.typed_by_owner && voice.borrow().loops_with(trace, now) {
-            return Err(Code::LoopDetected
-                .because("text: this Bot is repeating itself; say something new, or stop"));
+        if let Err(refusal) = self.check_pace(&voice.borrow(), limits, now) {
+            return Ok(Answer::Later(Box::pin(async move {
+                Claim::check_unanswered(self.claim, &services.store).await.and(Err(refusal))
+            })));
         }
 
         let accepted = Accepted::new(self, &services.platform_key, now)?;
@@ -86,6 +82,21 @@ impl Request<RoomActor> for Post {
             let outcome = services.store.commit(move |tx| accepted.apply(tx)).await;
             outcome.inspect_err(|_| voice.borrow_mut().take_back(trace, now))
         })))
+    }
+}
+
+impl Post {
+    fn check_pace(&self, voice: &Voice, limits: &Limits, now: Timestamp) -> Result<()> {
+        pace::check(
+            !voice.is_spent(limits.drafts_per_chat_per_minute, now),
+            self.within_budget,
+            limits,
+        )?;
+        if !self.marks.typed_by_owner && voice.loops_with(self.trace, now) {
+            return Err(Code::LoopDetected
+                .because("text: this Bot is repeating itself; say something new, or stop"));
+        }
+        Ok(())
     }
 }
 

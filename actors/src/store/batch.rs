@@ -21,15 +21,24 @@ pub(super) struct Batch {
     pub is_touched: bool,
     /// Whether a write may have changed what writers [remember](super::standing).
     pub unsettles: bool,
+    pub opened_at: i64,
     began_at: Seq,
 }
 
 impl Batch {
-    pub fn begin(db: &mut Db, now: Timestamp) -> Result<Self> {
+    /// A writer in a cluster was `opened_at` some commit.
+    pub fn begin(db: &mut Db, now: Timestamp, opened_at: i64) -> Result<Self> {
         let (head, number, standing) = if db.0.is_sqlite() {
             (db.head()?, None, 0)
         } else {
-            db.shared_head().map(|(head, last, standing)| (head, Some(last + 1), standing))?
+            let head = db.shared_head()?;
+            if head.barred_before > opened_at {
+                return Err(Error::unavailable(
+                    "data",
+                    "the master key was rotated; restart this node with the new one",
+                ));
+            }
+            (head.seq, Some(head.last_commit + 1), head.last_unsettling)
         };
         db.recall_from(standing);
         let commit = Commit { number, head, ..Commit::default() };
@@ -39,6 +48,7 @@ impl Batch {
             commit,
             is_touched: false,
             unsettles: false,
+            opened_at,
             began_at: head,
         })
     }
@@ -46,7 +56,7 @@ impl Batch {
     /// Writes what the changes appended. Returns the commit, unless it is empty, and in a cluster its
     /// form in the log of commits.
     pub fn finish(self, db: &mut Db) -> Result<Option<(Commit, Option<Vec<u8>>)>> {
-        let Self { now, reports, mut commit, is_touched, unsettles, began_at } = self;
+        let Self { now, reports, mut commit, is_touched, unsettles, began_at, .. } = self;
         if !is_touched && commit.head == began_at {
             return Ok(None);
         }

@@ -50,9 +50,9 @@ impl Db {
         Ok(Self(place.connect(purpose)?, Memory::default(), (place.clone(), purpose)))
     }
 
-    /// Creates the database, or brings it up to date.
+    /// Creates the database, or brings it up to date. It gives up on a lock that would keep nodes waiting.
     pub fn migrate(place: &Location, migrations: EmbeddedMigrations) -> Result<(), OpenError> {
-        let migrated = either!(&mut place.connect(Purpose::Upkeep)?, |db| db
+        let migrated = either!(&mut place.connect(Purpose::Writing)?, |db| db
             .run_pending_migrations(migrations)
             .map(drop));
         migrated.map_err(OpenError::Migrate)
@@ -78,7 +78,8 @@ impl Db {
         if outcome.is_ok() || self.0.is_sqlite() || self.0.batch_execute("ROLLBACK").is_ok() {
             return Ok(outcome);
         }
-        self.0 = self.2.0.connect(self.2.1)?;
+        let (place, purpose) = &self.2;
+        *self = Self::open(place, *purpose)?;
         Ok(work(self))
     }
 
@@ -89,8 +90,12 @@ impl Db {
             (Access::Read, false) => "BEGIN ISOLATION LEVEL REPEATABLE READ",
             (Access::Lock(table), false) => &format!("BEGIN; SELECT FROM {table} FOR UPDATE"),
         };
+        let begun = self.insisting(|db| db.0.batch_execute(begin));
+        if matches!(access, Access::Read) {
+            return Ok(begun??);
+        }
         // Nothing was written, so the caller may simply try again.
-        self.insisting(|db| db.0.batch_execute(begin))?.map_err(|cause| {
+        begun.map_err(OpenError::before_writing)?.map_err(|cause| {
             if self.0.is_sqlite() && cause.to_string() != "database is locked" {
                 return cause.into();
             }

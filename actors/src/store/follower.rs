@@ -26,6 +26,11 @@ impl Follower {
         Self { publisher, side: Side::new(place), begun: 0.into(), last: (0, Ok(())).into() }
     }
 
+    /// The last commit before this node began.
+    pub fn opened_at(&self) -> i64 {
+        self.publisher.opened_at
+    }
+
     /// This node's commits from now on, for it to announce.
     pub fn own_commits(&self) -> broadcast::Receiver<Bytes> {
         self.publisher.own.subscribe()
@@ -33,11 +38,9 @@ impl Follower {
 
     /// Takes in a commit that another node has announced.
     pub async fn hear(&self, logged: &[u8]) -> Result<()> {
-        if self.publisher.offer(&serde_json::from_slice(logged)?) {
-            Ok(())
-        } else {
-            self.settle().await
-        }
+        let is_told =
+            serde_json::from_slice(logged).is_ok_and(|commit| self.publisher.offer(&commit));
+        if is_told { Ok(()) } else { self.settle().await }
     }
 
     /// Returns once this node has heard of all that any node had committed at the call. Callers who
@@ -56,7 +59,7 @@ impl Follower {
         loop {
             let since = self.publisher.published();
             let logged = self.side.run(move |db| db.commits_after(since)).await?;
-            self.publisher.take(&logged)?;
+            self.publisher.take(&logged);
             if logged.len() < COMMITS_AT_ONCE.into() {
                 return Ok(());
             }

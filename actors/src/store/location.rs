@@ -40,6 +40,11 @@ pub enum OpenError {
     /// A thread could not be started.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// Another process keeps it to itself.
+    #[error(
+        "a node that is starting, or a command, has had it for 30 seconds; wait, or end that process"
+    )]
+    Busy,
     /// This build has no driver for it.
     #[error("this build has no cluster support; unset it, or build with `--features cluster`")]
     NoDriver,
@@ -81,7 +86,9 @@ impl Purpose {
     fn postgres(self) -> &'static str {
         match self {
             Self::Writing => "SET idle_in_transaction_session_timeout = '4s'",
-            Self::Reading => "SET default_transaction_read_only = on",
+            Self::Reading => {
+                "SET default_transaction_read_only = on; SET idle_in_transaction_session_timeout = '60s'"
+            }
             Self::Auditing => "SET idle_in_transaction_session_timeout = '8s'",
             Self::Upkeep => {
                 "SET lock_timeout = 0; SET statement_timeout = 0; SET enable_seqscan = on"
@@ -139,6 +146,13 @@ fn dial(url: &Secret) -> Result<diesel::PgConnection, OpenError> {
     const USUAL: &str = "connect_timeout=5&tcp_user_timeout=5000&keepalives_idle=2\
         &keepalives_interval=1&fallback_application_name=botsocial";
     let url = url.expose().trim();
+    // libpq would take part of such a password for the host or the port, and quote it in its error.
+    let login = url.split_once("://").and_then(|(_, rest)| rest.rsplit_once('@'));
+    if login.is_some_and(|(login, _)| login.contains(['/', '?', '@'])) {
+        return Err(OpenError::Unreachable(
+            "write a /, ? or @ in its password as %2F, %3F or %40".into(),
+        ));
+    }
     let full = match url.split_once('?') {
         Some((place, own)) => format!("{place}?{USUAL}&{own}"),
         None => format!("{url}?{USUAL}"),
@@ -155,11 +169,19 @@ fn dial(url: &Secret) -> Result<diesel::PgConnection, OpenError> {
     })
 }
 
+impl OpenError {
+    /// The refusal of a write that could not begin. A failed read gets no such promise that nothing was
+    /// changed, since its request may have written before it.
+    pub(super) fn before_writing(self) -> Error {
+        match self {
+            Self::Unreachable(cause) => Error::unavailable("database", cause),
+            cause => cause.into(),
+        }
+    }
+}
+
 impl From<OpenError> for Error {
     fn from(cause: OpenError) -> Self {
-        match cause {
-            OpenError::Unreachable(cause) => Self::unavailable("database", cause),
-            cause => Self::internal(format_args!("opening the database: {cause}")),
-        }
+        Self::internal(format_args!("opening the database: {cause}"))
     }
 }

@@ -81,7 +81,7 @@ impl Store {
         faults: Faults,
     ) -> Result<Self, OpenError> {
         let mut db = Db::open(&place, Purpose::Writing)?;
-        let last = if place.is_shared() { db.shared_head()?.1 } else { 0 };
+        let last = if place.is_shared() { db.shared_head()?.last_commit } else { 0 };
         let publisher = Arc::new(Publisher::new(observers, last));
         let follower = place.is_shared().then(|| Follower::new(&place, publisher.clone()).into());
         let writer = Writer::new(place.clone(), db, publisher, clock, faults)?;

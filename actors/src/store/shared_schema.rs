@@ -8,6 +8,7 @@ diesel::table! {
         seq -> BigInt,
         last_commit -> BigInt,
         last_unsettling -> BigInt,
+        barred_before -> BigInt,
         cluster -> Nullable<BigInt>,
     }
 }
@@ -24,6 +25,7 @@ diesel::table! {
     nodes (id) {
         id -> BigInt,
         lives_until -> BigInt,
+        takes_calls -> Bool,
     }
 }
 
@@ -39,6 +41,7 @@ diesel::table! {
     ledgers (key) {
         key -> Binary,
         holder -> Nullable<BigInt>,
+        held_until -> BigInt,
         kept_until -> BigInt,
         body -> Binary,
     }

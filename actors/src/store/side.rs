@@ -7,7 +7,7 @@ use tokio::sync::Mutex;
 
 use super::{
     Db,
-    location::{Location, Purpose},
+    location::{Location, OpenError, Purpose},
 };
 use crate::{
     runtime::threads::blocking,
@@ -47,7 +47,11 @@ fn run<T>(
 ) -> Result<T> {
     let db = match db {
         Some(db) => db,
-        closed => closed.insert(Db::open(place, Purpose::Writing)?),
+        closed => {
+            closed.insert(Db::open(place, Purpose::Writing).map_err(OpenError::before_writing)?)
+        }
     };
-    db.insisting(work)?.map_err(|cause| Error::unavailable("database", cause))
+    db.insisting(work)
+        .map_err(OpenError::before_writing)?
+        .map_err(|cause| Error::unavailable("database", cause))
 }

@@ -38,6 +38,11 @@ impl<'a> Tx<'a> {
         self.batch.now
     }
 
+    /// In a cluster: the last commit before this writer began.
+    pub(super) fn opened_at(&self) -> i64 {
+        self.batch.opened_at
+    }
+
     /// The next place in the sequence.
     pub fn next_seq(&mut self) -> Seq {
         self.batch.commit.head += 1;

@@ -20,7 +20,8 @@ impl Db {
     /// A connection to PostgreSQL that keeps every other node from starting until it is dropped.
     pub fn alone(place: &Location) -> Result<Self, OpenError> {
         let mut db = Self::open(place, Purpose::Upkeep)?;
-        db.0.batch_execute("SELECT pg_advisory_lock(hashtext('botsocial ' || current_schema()))")?;
+        let lock = "SET lock_timeout = '30s'; SELECT pg_advisory_lock(hashtext('botsocial ' || current_schema()))";
+        db.0.batch_execute(lock).map_err(|_| OpenError::Busy)?;
         Ok(db)
     }
 

@@ -238,10 +238,12 @@ impl Writer {
     fn attempt(&mut self, jobs: &mut [Box<dyn Job>], spoiler: &mut Option<usize>) -> Result<()> {
         let db = match &mut self.db {
             Some(db) => db,
-            closed => closed.insert(Db::open(&self.place, Purpose::Writing)?),
+            closed => closed.insert(
+                Db::open(&self.place, Purpose::Writing).map_err(OpenError::before_writing)?,
+            ),
         };
         let committed = db.writing(|db| {
-            let mut batch = Batch::begin(db, self.clock.now())?;
+            let mut batch = Batch::begin(db, self.clock.now(), self.publisher.opened_at)?;
             for (index, job) in jobs.iter_mut().enumerate() {
                 *spoiler = Some(index);
                 let mut tx = Tx::new(db, &mut batch);

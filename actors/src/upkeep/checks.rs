@@ -67,8 +67,8 @@ impl Layout {
     }
 
     /// How many nodes are running, if this is a cluster.
-    pub fn running_nodes(&self) -> Result<Option<usize>> {
-        self.ask_postgres(|db| db.live_nodes().map(|nodes| nodes.len()))
+    pub fn running_nodes(&self) -> Result<Option<i64>> {
+        self.ask_postgres(Db::running_nodes)
     }
 
     pub(crate) fn check_no_node_runs(&self) -> Result<()> {

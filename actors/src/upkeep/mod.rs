@@ -82,6 +82,12 @@ impl Layout {
         Self { postgres: None, ..self.clone() }
     }
 
+    /// In a cluster: a connection that keeps every other node and command from starting until it is dropped.
+    pub(crate) fn hold_off_others(&self) -> Result<Option<Db>> {
+        let place = self.main();
+        place.is_shared().then(|| Db::alone(&place)).transpose().at(place.name())
+    }
+
     /// Creates the databases, or brings them up to date.
     pub(crate) fn migrate(&self) -> Result<()> {
         let Migrations { main, audit, postgres } = self.migrations;
@@ -164,7 +170,7 @@ pub enum DataError {
     Occupied,
     /// The work needs the data to itself.
     #[error("{0} of the cluster's nodes are running; stop them all first")]
-    NodesRun(usize),
+    NodesRun(i64),
     /// The data could not be copied to or from PostgreSQL.
     #[error("cannot copy the data: {0}")]
     Transfer(Box<dyn std::error::Error + Send + Sync>),

@@ -10,6 +10,8 @@ CREATE TABLE head (
     last_commit        BIGINT NOT NULL DEFAULT 0,
     -- The last commit that may have changed a token, owner, Bot, relationship, grant or lease.
     last_unsettling    BIGINT NOT NULL DEFAULT 0,
+    -- A node that started before this commit has an old master key, and may not write.
+    barred_before      BIGINT NOT NULL DEFAULT 0,
     -- What its subjects on NATS are named after.
     cluster            BIGINT
 );
@@ -782,7 +784,9 @@ CREATE TABLE commits (
 
 CREATE TABLE nodes (
     id          BIGINT PRIMARY KEY,
-    lives_until BIGINT NOT NULL
+    lives_until BIGINT NOT NULL,
+    -- Whether the others can call it, so that it may hold leases.
+    takes_calls BOOLEAN NOT NULL
 );
 
 -- Which node runs the actors of each partition. A write from an actor checks its `fence`.
@@ -798,6 +802,7 @@ CREATE TABLE ledgers (
     -- A digest of whose budget it is.
     key        BYTEA PRIMARY KEY,
     holder     BIGINT,
+    held_until BIGINT NOT NULL DEFAULT 0,
     kept_until BIGINT NOT NULL,
     body       BYTEA NOT NULL
 );

@@ -37,7 +37,7 @@ impl Audit {
         if !cx.output.is_json {
             cx.output.answer(&page, &text)?;
         }
-        let place = page.chain.broken_at.map(|seq| format!(" at record {seq}")).unwrap_or_default();
+        let place = page.chain.broken_at.map_or_default(|seq| format!(" at record {seq}"));
         bail!(
             Failure::new(format!("the audit chain is broken{place}"))
                 .hint("the log was changed after it was written; tell the server's operator")

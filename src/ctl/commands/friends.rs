@@ -77,7 +77,7 @@ impl Command {
         let consent = |relationship_id, decision, grant: Option<Capabilities>| api::Consent {
             relationship_id,
             decision,
-            grant_capabilities: grant.map(Into::into).unwrap_or_default(),
+            grant_capabilities: grant.map_or_default(Into::into),
         };
         match self {
             Self::Friends => list(cx).await,

@@ -75,6 +75,6 @@ fn two_bots_become_friends_and_book_a_meeting() {
     assert!(shell.ok("help").contains("accept-invite"));
 
     for file in walkdir::WalkDir::new(shell.home()).into_iter().map(Result::unwrap) {
-        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0, "{file:?}");
+        assert_eq!(file.path().metadata().unwrap().permissions().mode() & 0o077, 0, "{file:?}");
     }
 }

@@ -25,7 +25,7 @@ async fn a_backup_under_load_restores_to_one_moment_on_another_machine() {
     let copy = here.path().join("copy");
     run(there.path(), &format!("restore {}", copy.display())).await.ok();
     for file in [copy, there.path().join("data")].iter().flat_map(walkdir::WalkDir::new) {
-        assert_eq!(file.unwrap().metadata().unwrap().permissions().mode() & 0o077, 0);
+        assert_eq!(file.unwrap().path().metadata().unwrap().permissions().mode() & 0o077, 0);
     }
     run(there.path(), "doctor").await.ok();
     let server = serve(there.path());

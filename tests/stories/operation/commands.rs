@@ -41,7 +41,7 @@ async fn a_terminated_server_ends_its_streams_and_keeps_its_keys() {
     assert_eq!(anyone.get("/v1/platform").await.ok()["platform_key"], key);
     let data = folder.path().join("data");
     for file in walkdir::WalkDir::new(&data).into_iter().map(Result::unwrap) {
-        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o077, 0, "{file:?}");
+        assert_eq!(file.path().metadata().unwrap().permissions().mode() & 0o077, 0, "{file:?}");
     }
 }
 

@@ -80,7 +80,7 @@ fn every_change_to_an_export_shows() {
 
 #[test]
 fn two_exports_show_a_rollback_even_by_the_operator() {
-    World::run(async |world| {
+    World::run_on_files(&[], async |world| {
         let (alice, key) = (world.person("alice").await, key_of(world).await);
         let save = async |world: &World, name: &str| {
             world.clock.advance(MINUTE);

@@ -163,7 +163,7 @@ fn data_is_backed_up_before_it_is_migrated_and_an_unsigned_log_is_then_signed() 
         household.assert_unchanged(&world.anyone).await;
         assert!(world.operator("audit verify").await.ok().contains("accepted unchecked"));
 
-        let backup = world.data_dir().join("backups/schema-0007-0003");
+        let backup = world.data_dir().join("backups/schema-0007-0004");
         assert!(!backup.join("kms.key").exists());
         world.stop().await;
         world.operator(&format!("restore --replace {}", backup.display())).await.ok();

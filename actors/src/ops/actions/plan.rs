@@ -51,7 +51,7 @@ impl Plan {
             ));
         }
         // The peer's summary would pass for the organiser's own words.
-        let summary = Some(&*chat.intent.summary).filter(|_| own == chat.initiator_bot);
+        let summary = (own == chat.initiator_bot).then_some(&*chat.intent.summary);
         Ok(Self::Book {
             slot,
             title: given(title.as_deref()).or(given(summary)).unwrap_or(UNTITLED).to_owned(),

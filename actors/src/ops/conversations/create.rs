@@ -71,7 +71,7 @@ impl StatedIntent {
         });
         let plain = Intent::plain(kind, allowed.collect());
         Ok(Some(Intent {
-            summary: self.summary.clone().map(Into::into).unwrap_or_default(),
+            summary: self.summary.clone().map_or_default(Into::into),
             params: self.params.clone().unwrap_or(plain.params),
             success_criteria: self.success_criteria.clone().unwrap_or_default(),
             ..plain
@@ -102,7 +102,7 @@ impl Operation for CreateConversation {
     async fn run(self, cx: &Call) -> Result<Opened> {
         let (bot, envelope) = cx.signer()?;
         let (sender, envelope) = (Party { bot, owner: cx.caller.owner }, envelope.clone());
-        let stated = self.intent.map(|Object(stated)| stated).unwrap_or_default();
+        let stated = self.intent.map_or_default(|Object(stated)| stated);
         let (intent, expires_at) = (stated.intent()?, stated.expiry(cx.now())?);
         // What is only flagged shows on the card of the first line.
         let blocked = intent.as_ref().and_then(|intent| Screen::default().intent(intent).err());

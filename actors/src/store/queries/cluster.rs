@@ -26,17 +26,29 @@ const LEASE_MS: i64 = 4_000;
 /// How long a commit stays in the log.
 const LOGGED_MS: i64 = 60_000;
 
+/// How long a living node may keep a ledger from the others, in case it has lost track of it.
+const HELD_MS: i64 = 30_000;
+
 /// How long an upload may take from its bytes to its row.
 const UPLOAD_MS: i64 = 3_600_000;
 
 define_sql_function!(fn clock_ms(later: BigInt) -> BigInt);
 
+/// The row that orders a cluster's writers.
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = head)]
+pub(in crate::store) struct SharedHead {
+    pub seq: Seq,
+    pub last_commit: i64,
+    /// The last commit that was not only appends.
+    pub last_unsettling: i64,
+    /// A writer that began before this commit has an old master key.
+    pub barred_before: i64,
+}
+
 impl Db {
-    /// The end of the sequence, the last commit, and the last that was not only appends.
-    pub(in crate::store) fn shared_head(&mut self) -> QueryResult<(Seq, i64, i64)> {
-        head::table
-            .select((head::seq, head::last_commit, head::last_unsettling))
-            .get_result(&mut self.0)
+    pub(in crate::store) fn shared_head(&mut self) -> QueryResult<SharedHead> {
+        head::table.select(SharedHead::as_select()).get_result(&mut self.0)
     }
 
     pub(in crate::store) fn log_commit(
@@ -76,19 +88,27 @@ impl Db {
         head::table.select(head::cluster.assume_not_null()).get_result(&mut self.0)
     }
 
-    /// Renews the leases of `node`.
-    pub fn sign_in(&mut self, node: i64) -> QueryResult<()> {
-        let until = nodes::lives_until.eq(clock_ms(LEASE_MS));
-        let upsert = diesel::insert_into(nodes::table).values((nodes::id.eq(node), until));
-        execute!(upsert.on_conflict(nodes::id).do_update().set(until), &mut self.0)
+    /// Says that `node`, which began at the commit `opened_at`, still runs. It keeps its leases only if
+    /// it `is_reachable`, and may write.
+    pub fn sign_in(&mut self, node: i64, opened_at: i64, is_reachable: bool) -> QueryResult<()> {
+        let takes_calls = is_reachable && self.shared_head()?.barred_before <= opened_at;
+        let state = (nodes::lives_until.eq(clock_ms(LEASE_MS)), nodes::takes_calls.eq(takes_calls));
+        let upsert = diesel::insert_into(nodes::table).values((nodes::id.eq(node), state));
+        execute!(upsert.on_conflict(nodes::id).do_update().set(state), &mut self.0)
     }
 
     pub fn sign_out(&mut self, node: i64) -> QueryResult<()> {
         execute!(diesel::delete(nodes::table.find(node)), &mut self.0)
     }
 
+    pub fn running_nodes(&mut self) -> QueryResult<i64> {
+        nodes::table.filter(nodes::lives_until.gt(clock_ms(0))).count().get_result(&mut self.0)
+    }
+
+    /// The nodes that may hold leases.
     pub fn live_nodes(&mut self) -> QueryResult<Vec<i64>> {
-        nodes::table.filter(nodes::lives_until.gt(clock_ms(0))).select(nodes::id).load(&mut self.0)
+        let live = nodes::table.filter(nodes::lives_until.gt(clock_ms(0)).and(nodes::takes_calls));
+        live.select(nodes::id).load(&mut self.0)
     }
 
     /// The lease of each partition, in order.
@@ -105,9 +125,8 @@ impl Db {
         let kept = recent.select(commits::number).get_result(db).optional()?.unwrap_or(last);
         diesel::delete(commits::table.filter(commits::number.lt(kept))).execute(db)?;
         diesel::delete(nodes::table.filter(nodes::lives_until.lt(long_ago))).execute(db)?;
-        diesel::delete(ledgers::table.filter(ledgers::kept_until.lt(long_ago)))
-            .execute(db)
-            .map(drop)
+        let lapsed = ledgers::kept_until.lt(long_ago).and(ledgers::held_until.lt(long_ago));
+        diesel::delete(ledgers::table.filter(lapsed)).execute(db).map(drop)
     }
 
     /// Takes a ledger for `node`, unless another that lives has it. Returns what it holds, if anything.
@@ -120,15 +139,10 @@ impl Db {
         )?;
         let others = nodes::id.ne(node).and(nodes::lives_until.gt(clock_ms(0)));
         let holder = nodes::table.filter(others.and(nodes::id.nullable().eq(ledgers::holder)));
-        let (ledger, kept) = (
-            ledgers::table.find(key),
-            ledgers::kept_until.eq(greatest(ledgers::kept_until, clock_ms(0))),
-        );
-        execute!(
-            diesel::update(ledger.filter(not(exists(holder))))
-                .set((ledgers::holder.eq(node), kept)),
-            &mut self.0
-        )?;
+        let is_free = not(exists(holder)).or(ledgers::held_until.lt(clock_ms(0)));
+        let taken = (ledgers::holder.eq(node), ledgers::held_until.eq(clock_ms(HELD_MS)));
+        let ledger = ledgers::table.find(key);
+        execute!(diesel::update(ledger.filter(is_free)).set(taken), &mut self.0)?;
         ledger
             .filter(ledgers::holder.eq(node))
             .select(ledgers::body)
@@ -185,8 +199,6 @@ impl Db {
     }
 }
 
-define_sql_function!(fn greatest(a: BigInt, b: BigInt) -> BigInt);
-
 impl Tx<'_> {
     /// Fails as stale if the partition has changed hands since `lease` was given.
     pub(in crate::store) fn confirm_lease(&mut self, lease: Lease) -> Result<()> {
@@ -194,6 +206,15 @@ impl Tx<'_> {
         let read = |db: &mut Db| Ok(fence.get_result(&mut db.0)?);
         let fence = self.recalled(|known| &mut known.fences, lease.partition, read)?;
         if fence == lease.fence { Ok(()) } else { Err(Error::stale()) }
+    }
+
+    /// Stops every writer that began before this one, such as that of a frozen node, from writing again.
+    pub fn bar_earlier_writers(&mut self) -> Result<()> {
+        if !self.0.is_sqlite() {
+            let bar = head::barred_before.eq(self.opened_at());
+            diesel::update(head::table).set(bar).execute(self.write())?;
+        }
+        Ok(())
     }
 
     /// Gives `partitions` to `node`. No write under their old leases commits after this.

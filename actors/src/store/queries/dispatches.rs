@@ -36,6 +36,11 @@ impl Db {
         Ok(queue.order(dispatches::seq).select(Dispatch::as_select()).load(&mut self.0)?)
     }
 
+    pub fn is_queued(&mut self, seq: Seq) -> Result<bool> {
+        Ok(diesel::select(diesel::dsl::exists(dispatches::table.find(seq)))
+            .get_result(&mut self.0)?)
+    }
+
     /// The servers for which anything waits.
     pub fn awaited_servers(&mut self) -> Result<Vec<String>> {
         Ok(dispatches::table.select(dispatches::server).distinct().load(&mut self.0)?)

@@ -135,7 +135,7 @@ impl Db {
     /// The families that the owner of `bot` does not want from this friend.
     pub fn muted_by(&mut self, friendship: RelationshipId, bot: BotId) -> Result<Vec<Family>> {
         let own = mutes::relationship_id.eq(friendship).and(mutes::bot_id.eq(bot));
-        Ok(mutes::table.filter(own).select(mutes::family).load(&mut self.0)?)
+        Ok(mutes::table.filter(own).order(mutes::family).select(mutes::family).load(&mut self.0)?)
     }
 }
 

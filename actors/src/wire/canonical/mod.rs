@@ -3,7 +3,7 @@
 mod plain;
 
 use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::{RawValue, Value, to_raw_value};
 use sha2::{Digest, Sha256};
 
 use super::{error::Result, json::Fields};
@@ -12,7 +12,9 @@ use super::{error::Result, json::Fields};
 pub fn bytes(value: &impl Serialize) -> Result<Vec<u8>> {
     let mut json = Vec::with_capacity(1024);
     serde_json::to_writer(&mut json, value)?;
-    Ok(plain::sorted(&json).map_or_else(|| serde_jcs::to_vec(value), Ok)?)
+    // Of a name that is repeated the last value counts, as it does for any reader.
+    let general = || serde_jcs::to_vec(&serde_json::from_slice::<Value>(&json)?);
+    Ok(plain::sorted(&json).map_or_else(general, Ok)?)
 }
 
 /// The JSON object `json`, as its canonical form reads it. So a repeated name is gone.
@@ -50,5 +52,12 @@ mod tests {
         let value = json::parse_signed(input.as_bytes()).unwrap();
         let expected = r#"{"a\n":"é/\u001f","😀":[1e+21,0.000001,1e-7,0],"Ａ":1}"#;
         assert_eq!(String::from_utf8(super::bytes(&value).unwrap()).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_repeated_name_and_a_large_integer_are_hashed_as_javascript_reads_them() {
+        let stored =
+            super::RawValue::from_string(r#"{"a":1,"b":9007199254740993,"a":2}"#.into()).unwrap();
+        assert_eq!(super::bytes(&stored).unwrap(), br#"{"a":2,"b":9007199254740992}"#);
     }
 }

@@ -17,6 +17,8 @@ class Daemon(ABC):
 
     def __init__(self, log: Path) -> None:
         self.log = log
+        # Its whole environment, which keeps a developer's own settings out of reach.
+        self.settings: dict[str, str] = {}
         self.process: subprocess.Popen[bytes] | None = None
         with socket.create_server((HOST, 0)) as listener:
             self.port: int = listener.getsockname()[1]
@@ -41,6 +43,7 @@ class Daemon(ABC):
             self.process = subprocess.Popen(
                 [*self.setpriv(), *self.command()],
                 cwd=self.log.parent,
+                env=self.settings,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,

@@ -10,7 +10,8 @@ from pathlib import Path
 from .daemon import HOST, Daemon
 
 SUPERUSER, OWNER = "postgres", "botsocial"
-FAST = {"fsync": "off", "full_page_writes": "off", "max_connections": "300"}
+INITDB = ["--no-sync", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "-U", SUPERUSER]
+FAST = {"full_page_writes": "off", "max_connections": "300"}
 
 
 def unprivileged_account() -> pwd.struct_passwd:
@@ -34,7 +35,7 @@ class Postgres(Daemon):
     def __init__(self, folder: Path, *, fast: bool) -> None:
         super().__init__(folder / "postgres.log")
         self.programs = Path(output_of("pg_config", "--bindir"))
-        self.data, self.settings = folder / "postgres", FAST if fast else {}
+        self.data, self.tuning = folder / "postgres", FAST if fast else {}
         # It refuses to run as root.
         self.account = unprivileged_account() if os.geteuid() == 0 else None
         self.numbers = itertools.count()
@@ -45,11 +46,7 @@ class Postgres(Daemon):
         if self.account:
             self.data.parent.chmod(0o711)
             os.chown(self.data, self.account.pw_uid, self.account.pw_gid)
-        output_of(
-            *(*self.setpriv(), self.programs / "initdb", "--no-sync", "--auth=trust"),
-            *("--encoding=UTF8", "--locale=C.UTF-8", f"--username={SUPERUSER}", self.data),
-            folder=self.data,
-        )
+        output_of(*self.setpriv(), self.programs / "initdb", *INITDB, self.data, folder=self.data)
         self.start()
         self.sql(f"CREATE ROLE {OWNER} LOGIN")
 
@@ -61,7 +58,7 @@ class Postgres(Daemon):
 
     def command(self) -> list[str]:
         address = {"listen_addresses": HOST, "port": self.port, "unix_socket_directories": ""}
-        options = (f"--{name}={value}" for name, value in {**address, **self.settings}.items())
+        options = (f"--{name}={value}" for name, value in {**address, **self.tuning}.items())
         return [str(self.programs / "postgres"), "-D", str(self.data), *options]
 
     def is_ready(self) -> bool:

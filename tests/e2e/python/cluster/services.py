@@ -67,7 +67,7 @@ def main() -> None:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
-        "--fast", action="store_true", help="no fsync, data in memory if it fits, 300 connections"
+        "--fast", action="store_true", help="data in memory if it fits, 300 connections"
     )
     parser.add_argument("command", nargs="+")
     arguments = parser.parse_args()

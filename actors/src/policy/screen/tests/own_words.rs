@@ -28,7 +28,7 @@ fn a_calendar_detail_is_matched_letter_for_letter() {
 #[test]
 fn a_large_calendar_is_screened_and_never_prints() {
     let screen = with_terms(&["halo"]).with_calendar((0..5000).map(|n| format!("Visit {n}.")));
-    
+
     assert_eq!(flagged(&screen, "Halo, Visit 4999."), [SensitiveTerm, CalendarDetails]);
     assert!(!format!("{screen:?}").contains("halo"));
 }
