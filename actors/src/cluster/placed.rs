@@ -19,6 +19,9 @@ use crate::{
 /// How long a request waits for an actor whose node is gone. By then its lease has moved.
 const HANDOVER: Duration = Duration::from_secs(6);
 
+/// How long a call still waits for a node that has lost the lease, and so can commit no more for it.
+const GRACE: Duration = Duration::from_millis(500);
+
 const PAUSE: Duration = Duration::from_millis(100);
 
 /// A request that can be carried to another node, where something knows it by its kind.
@@ -61,7 +64,15 @@ impl<E: Entity<Id: Into<Ulid> + Serialize + DeserializeOwned>> Placed<E> {
                 return self.here.ask_under(leases, id, request).await;
             }
             let body = to_raw_value(&(id, &request))?;
-            match cluster.post.call(lease.node, (R::KIND, leases), body).await? {
+            let given_up = async {
+                cluster.placement.ended(lease).await;
+                tokio::time::sleep(GRACE).await;
+            };
+            let answer = tokio::select! {
+                answer = cluster.post.call(lease.node, (R::KIND, leases), body) => answer?,
+                () = given_up => return Err(Error::internal("a node lost its lease, and did not answer")),
+            };
+            match answer {
                 Some(reply) => return Ok(reply),
                 None => tokio::time::sleep(PAUSE).await,
             }

@@ -47,6 +47,12 @@ impl Placement {
         self.leases.subscribe()
     }
 
+    /// Waits until the partition of `lease` has changed hands.
+    pub(super) async fn ended(&self, lease: Lease) {
+        // The sender lives in `self`, so the channel cannot close.
+        let _ = self.moves().wait_for(|leases| !leases.contains(&lease)).await;
+    }
+
     /// Takes `leases` for the truth, unless it knows later ones.
     pub(super) fn adopt(&self, leases: &[Lease]) {
         let latest = |leases: &[Lease]| leases.iter().map(|lease| lease.fence).max();

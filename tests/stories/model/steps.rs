@@ -68,7 +68,7 @@ impl Step {
             }
             570..600 => Self::Withdraw(withdrawal(dice, model, from, to)?),
             600..920 => Self::Allow(allowance(dice, model, from, to)?),
-            920..925 => Self::ReplaceToken(Some(from).filter(|_| model.is_live(from))?),
+            920..925 => Self::ReplaceToken(model.is_live(from).then_some(from)?),
             925..955 => Self::Wait(*[SECOND, 3 * MINUTE, HOUR, 13 * HOUR, 2 * DAY].choose(dice)?),
             955..992 => Self::Panic(ACTORS.choose(dice)?),
             _ => Self::Restart,

@@ -68,8 +68,9 @@ class Postgres(Daemon):
     def url(self, database: str = "postgres", user: str = SUPERUSER) -> str:
         return f"postgres://{user}@{HOST}:{self.port}/{database}"
 
-    def sql(self, statement: str) -> str:
-        return output_of(self.programs / "psql", "-XAt", "--command", statement, self.url())
+    def sql(self, statement: str, url: str | None = None) -> str:
+        psql = self.programs / "psql"
+        return output_of(psql, "-XAt", "--command", statement, url or self.url())
 
     def new_database(self) -> str:
         """The URL of an empty one, for an owner who is no superuser."""

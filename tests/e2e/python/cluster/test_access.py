@@ -60,11 +60,11 @@ def test_a_suspension_by_the_operator_holds_everywhere(nodes):
 def test_a_confirm_code_works_once_at_another_node(nodes):
     for asked_at, used_at, reused_at in itertools.permutations(nodes):
         ada, ben = friends(nodes, auto_approve=False)
-        handle = ben.at(asked_at).get("/v1/me")["home"]
+        [friendship] = ada.at(asked_at).get("/v1/relationships")["relationships"]
+        change = {"relationship_id": friendship["relationship_id"], "auto_approve_chat": True}
 
-        def turn_on(node, ada=ada, handle=handle, **code):
-            client = node.client(ada.connector)
-            return client.tool("set_auto_approve", friend=handle, enabled=True, **code)
+        def turn_on(node, ada=ada, change=change, **code):
+            return node.client(ada.connector).tool("set_auto_approve", **change, **code)
 
         code = turn_on(asked_at)["confirm_code"]
         assert "error" not in turn_on(used_at, confirm_code=code)

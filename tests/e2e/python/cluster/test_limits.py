@@ -29,6 +29,16 @@ def statuses_at_once(nodes, count, request):
     return Counter(answer.status for answer in answers)
 
 
+def test_changes_of_an_owner(site):
+    nodes = site.cluster(BOTSOCIAL_CHANGES_PER_OWNER_PER_HOUR="20")
+    ada = Person.onboard(nodes[0])
+
+    def change(number, node):
+        return ada.at(node).ask("PATCH", "/v1/me", display_name=f"Ada {number}")
+
+    assert statuses_at_once(nodes, 30, change) == {200: 20, 429: 10}
+
+
 def test_drafts_of_a_bot(nodes):
     ada, *peers = crowd(nodes, 5)
     for peer in peers:

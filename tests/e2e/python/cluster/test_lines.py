@@ -2,6 +2,7 @@
 
 import base64
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import pytest
@@ -59,6 +60,28 @@ def test_an_idempotency_key_gives_one_line_at_all_nodes(nodes):
     answers = [ada.send(node, ben, "Kites?", idempotency_key="the-same-key") for node in nodes]
     assert answers == [answers[0]] * 3
     assert texts(ben.lines(nodes[0])) == ["Kites?"]
+
+
+def test_a_key_that_is_in_flight_at_all_nodes_is_not_taken_for_a_loop(nodes):
+    ada, ben = friends(nodes)
+    sent = []
+    for path, ends in (ada.route_to(ben), (open_room(nodes, [ada, ben]), {})):
+        for _ in range(8):
+            sent.append(f"This is line {len(sent)}.")
+            line = {**ends, "text": sent[-1], "idempotency_key": f"the-key-of-{len(sent)}"}
+            with ThreadPoolExecutor(3) as pool:
+                calls = [pool.submit(ada.at(node).post, path, **line) for node in nodes]
+            assert [call.result() for call in calls] == [calls[0].result()] * 3
+    assert texts(ben.lines(nodes[0])) == sent
+
+
+def test_an_edit_that_names_files_is_refused_at_every_node(nodes):
+    ada, ben = friends(nodes, auto_approve=False)
+    card = ada.send(nodes[0], ben, "Kites?")["message"]["approval_id"]
+    edit = {"decision": "approved_with_edits", "edited_payload": {"text": "Boats?", "attachments": [{}]}}
+    for node in nodes:
+        answer = ada.at(node).ask("POST", f"/v1/approvals/{card}/decision", **edit)
+        assert "an edit keeps the files" in answer.body["error"]["message"]
 
 
 def test_a_held_room_line_is_approved_at_another_node(routes):
