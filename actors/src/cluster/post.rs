@@ -206,7 +206,7 @@ mod tests {
         }
 
         fn subscribe(&self, _: String) -> BoxFuture<'_, Result<Inbox, String>> {
-            unimplemented!()
+            Box::pin(async { Err("the test delivers by hand".into()) })
         }
 
         fn publish(&self, _: String, _: Bytes) -> BoxFuture<'_, ()> {

@@ -9,7 +9,7 @@ use crate::{
     wire::{
         canonical,
         error::Result,
-        event::{Event, IntentLabel, Received, Said, Sender},
+        event::{Event, EventKind, IntentLabel, Received, Said, Sender},
         fact::{Actor, Fact},
         line::Security,
         status::MessageStatus,
@@ -17,11 +17,14 @@ use crate::{
     },
 };
 
-/// A countersigned line. It is made before the transaction, so that the writer signs nothing.
+/// A countersigned line. It is made before the transaction, so that the writer neither signs
+/// nor serialises it.
 #[derive(Debug)]
 pub struct Delivery {
     received: Received,
     countersig: String,
+    /// The fields of its event, as a JSON object.
+    fields: String,
     content_sha256: String,
 }
 
@@ -60,11 +63,10 @@ impl Delivery {
             platform_kid: key.kid().to_owned(),
             delivered_at: now,
         };
-        Ok(Self {
-            countersig: key.sign(&received)?,
-            content_sha256: canonical::digest(content)?,
-            received,
-        })
+        let countersig = key.sign(&received)?;
+        let event = Event::MessageReceived { line: &received, platform_countersig: &countersig };
+        let fields = serde_json::to_string(&event)?;
+        Ok(Self { content_sha256: canonical::digest(content)?, received, countersig, fields })
     }
 
     /// Moves `chat` on by this turn and tells the peer. The caller saves the chat and the message.
@@ -79,7 +81,7 @@ impl Delivery {
         if !std::mem::replace(&mut chat.announced, true) {
             chats::announce(tx, chat)?;
         }
-        tx.emit(recipient, &Event::MessageReceived { line, platform_countersig })?;
+        tx.emit_fields(recipient, EventKind::MessageReceived, &self.fields)?;
 
         let fact = Fact::MessageDelivered {
             conversation_id: chat.id,

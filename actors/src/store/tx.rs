@@ -5,10 +5,10 @@ use std::ops::{Deref, DerefMut};
 use super::{Commit, Db, Errand, batch::Batch, driver::prelude::*, schema::head};
 use crate::wire::{
     error::{Code, Error, Result},
-    event::Event,
+    event::{Event, EventKind},
     fact::{Actor, Fact, Report, Sharing},
     id::{AuditId, BotId, EventId, OwnerId, RoomId, Seq},
-    item::{Item, QueueItem},
+    item::{Item, QueueHead, splice},
     room_fact::RoomFact,
     time::Timestamp,
 };
@@ -56,10 +56,15 @@ impl<'a> Tx<'a> {
 
     /// Puts `data` in the queue of a Bot.
     pub fn emit(&mut self, to: Party, data: &Event<'_>) -> Result<()> {
-        let (seq, created_at, kind) = (self.next_seq(), self.now(), data.kind());
-        let event_id = EventId::new(created_at);
-        let item = QueueItem { cursor: seq, event_id, event_type: kind, created_at, data };
-        let item = Item::new(seq, kind, serde_json::to_string(&item)?).for_bot(to.bot);
+        self.emit_fields(to, data.kind(), &serde_json::to_string(data)?)
+    }
+
+    /// The same for an event whose `fields` are already a JSON object.
+    pub fn emit_fields(&mut self, to: Party, kind: EventKind, fields: &str) -> Result<()> {
+        let (cursor, created_at) = (self.next_seq(), self.now());
+        let head =
+            QueueHead { cursor, event_id: EventId::new(created_at), event_type: kind, created_at };
+        let item = Item::new(cursor, kind, splice(&head, fields)?).for_bot(to.bot);
         self.publish().events.push((to, item.into()));
         Ok(())
     }

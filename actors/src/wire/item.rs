@@ -50,15 +50,23 @@ impl Item {
 }
 
 /// An event in a Bot's queue.
+#[derive(JsonSchema)]
+#[expect(dead_code, reason = "it describes what `splice` makes")]
+struct QueueItem<'a> {
+    #[serde(flatten)]
+    head: QueueHead,
+    #[serde(flatten)]
+    data: &'a Event<'a>,
+}
+
+// What stands before the fields of an event in a queue.
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct QueueItem<'a> {
+pub struct QueueHead {
     /// Pass the last one back to read on from here.
     pub cursor: Seq,
     pub event_id: EventId,
     pub event_type: EventKind,
     pub created_at: Timestamp,
-    #[serde(flatten)]
-    pub data: &'a Event<'a>,
 }
 
 /// What stands before the fields of a room's event in an inbox.
@@ -93,10 +101,10 @@ impl EventKind {
     }
 }
 
-/// One JSON object with the members of `head` and then those of `data`. Neither may be empty.
+/// One JSON object with the members of `head` and then those of `data`. `head` may not be empty.
 pub fn splice(head: &impl Serialize, data: &str) -> Result<String> {
     let head = serde_json::to_string(head)?;
-    Ok([&head[..head.len() - 1], &data[1..]].join(","))
+    Ok(if data == "{}" { head } else { [&head[..head.len() - 1], &data[1..]].join(",") })
 }
 
 /// A page of one Bot's queue.

@@ -99,7 +99,7 @@ fn a_broken_audit_chain_is_a_failure() {
     assert!(shell.ok("audit --limit 1").ends_with("records is whole\n"));
     shell
         .folder
-        .database("audit.db")
+        .database("data/audit.db")
         .forge("UPDATE audit_events SET actor = 'platform' WHERE seq = 2");
 
     assert!(shell.run("audit").fails("broken at record 2").contains("bot.registered"));

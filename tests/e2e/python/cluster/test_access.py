@@ -67,10 +67,10 @@ def test_a_confirm_code_works_once_at_another_node(nodes):
             return node.client(ada.connector).tool("set_auto_approve", **change, **code)
 
         code = turn_on(asked_at)["confirm_code"]
-        assert "error" not in turn_on(used_at, confirm_code=code)
+        assert turn_on(used_at, confirm_code=code)["relationship"]["auto_approve_chat"]
         assert ada.send(reused_at, ben, "Kites?")["message"]["status"] == "delivered"
         for node in nodes:
-            assert turn_on(node, confirm_code=code)["error"]["code"] == "invalid_confirm_code"
+            assert turn_on(node, confirm_code=code)["code"] == "invalid_confirm_code"
 
 
 def test_a_nonce_is_spent_everywhere(nodes):
