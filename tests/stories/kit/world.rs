@@ -5,9 +5,7 @@ use std::path::Path;
 use botsocial::{Layers, Server, Settings};
 use botsocial_actors::{Faults, ManualClock, Timestamp};
 
-use tempfile::TempDir;
-
-use super::{Caller, Ended, Home, Json, NOWHERE, Person, Value, botsocial, signer::Signer, wished};
+use super::{Caller, Ended, Home, Json, NOWHERE, Person, Value, botsocial, signer::Signer};
 
 /// When every story begins: a Tuesday.
 const START: &str = "2027-01-05T09:30:00.000Z";
@@ -19,8 +17,6 @@ pub struct World {
     pub faults: Faults,
     settings: Settings,
     server: Option<Server>,
-    /// With `STORIES_NODES`: the nodes that no client calls, which run some of the actors.
-    others: Vec<(Server, TempDir)>,
     pub home: Home,
 }
 
@@ -81,7 +77,6 @@ impl World {
             faults: Faults::default(),
             settings: settings(&home, variables),
             server: None,
-            others: Vec::new(),
             home,
         }
     }
@@ -108,29 +103,12 @@ impl World {
             .unwrap();
         self.anyone.follow(server.url());
         self.server = Some(server);
-        for _ in
-            1..wished("STORIES_NODES").filter(|_| self.settings.database_url.is_some()).unwrap_or(1)
-        {
-            let (folder, kms_key_file) =
-                (TempDir::new().unwrap(), Some(self.data_dir().join("kms.key")));
-            let settings = Settings {
-                port: 0,
-                data_dir: folder.path().into(),
-                kms_key_file,
-                ..self.settings.clone()
-            };
-            let other = Server::start(settings, self.clock.clock(), self.faults.clone()).await;
-            self.others.push((other.unwrap(), folder));
-        }
     }
 
     pub async fn stop(&mut self) {
         // Dropping the client closes its idle connections, which the server would wait for.
         self.anyone.follow(NOWHERE);
         self.server.take().unwrap().stop().await.unwrap();
-        for (other, _folder) in self.others.drain(..) {
-            other.stop().await.unwrap();
-        }
     }
 
     pub async fn restart(&mut self) {

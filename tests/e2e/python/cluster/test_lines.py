@@ -78,7 +78,10 @@ def test_a_key_that_is_in_flight_at_all_nodes_is_not_taken_for_a_loop(nodes):
 def test_an_edit_that_names_files_is_refused_at_every_node(nodes):
     ada, ben = friends(nodes, auto_approve=False)
     card = ada.send(nodes[0], ben, "Kites?")["message"]["approval_id"]
-    edit = {"decision": "approved_with_edits", "edited_payload": {"text": "Boats?", "attachments": [{}]}}
+    edit = {
+        "decision": "approved_with_edits",
+        "edited_payload": {"text": "Boats?", "attachments": [{}]},
+    }
     for node in nodes:
         answer = ada.at(node).ask("POST", f"/v1/approvals/{card}/decision", **edit)
         assert "an edit keeps the files" in answer.body["error"]["message"]
