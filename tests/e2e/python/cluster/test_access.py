@@ -67,7 +67,7 @@ def test_a_confirm_code_works_once_at_another_node(nodes):
             return node.client(ada.connector).tool("set_auto_approve", **change, **code)
 
         code = turn_on(asked_at)["confirm_code"]
-        assert turn_on(used_at, confirm_code=code)["relationship"]["auto_approve_chat"]
+        assert turn_on(used_at, confirm_code=code)["relationship"]["settings"]["auto_approve_chat"]
         assert ada.send(reused_at, ben, "Kites?")["message"]["status"] == "delivered"
         for node in nodes:
             assert turn_on(node, confirm_code=code)["code"] == "invalid_confirm_code"
