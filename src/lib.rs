@@ -1,7 +1,8 @@
-//! The doors of Bot Social: REST, MCP, pages and the command line.
+//! The doors of Bot Social: REST, MCP, OAuth, A2A, pages and the command line.
 //!
 //! A door only translates. Permissions and rules are in [`botsocial_actors`].
 
+mod a2a;
 mod admin;
 pub mod cli;
 pub mod client;
@@ -12,6 +13,7 @@ mod mcp;
 mod memory;
 mod monitor;
 mod net;
+mod oauth;
 mod pages;
 mod progress;
 mod rest;

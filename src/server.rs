@@ -7,7 +7,7 @@ use anyhow::Result;
 use botsocial_actors::{Clock, Faults, Platform};
 
 use crate::{
-    Settings, admin,
+    Settings, a2a, admin, oauth,
     data_dir::DataDir,
     mcp::{self, Mcp},
     memory,
@@ -60,7 +60,9 @@ impl Server {
                 .app_data(monitor.clone())
                 .wrap(from_fn(monitor::observe))
                 .configure(mcp::routes)
-                .configure(rest::routes)
+                .configure(a2a::routes)
+.configure(rest::routes)
+.configure(oauth::routes)
                 .configure(pages::routes)
                 .configure(monitor::routes)
                 .default_service(actix_web::web::to(web::no_such_route))

@@ -50,10 +50,10 @@ pub use self::{
     files::Bulk,
     inbox::Listener,
     operator::{Account, CodeView, Measure, Obeyed, Order, Selection, Stopped},
-    ops::{AwaitedFile, Connector, Download, Listen, Visitor, VisitorTool, catalogue},
+    ops::{AwaitedFile, Connector, Download, Listen, Visitor, VisitorTool, catalogue, operation},
     platform::Platform,
     policy::{
-        limits::Limits,
+        limits::Limits, oauth::is_this_machine, tasks::TaskState,
         screen::{Screen, Terms},
         webhook::PushRules,
     },

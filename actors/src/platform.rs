@@ -146,11 +146,15 @@ impl Platform {
         }))
     }
 
-    /// The holder of a bearer token.
+    /// The holder of a bearer token. One that came by OAuth is refused.
     pub async fn authenticate(&self, token: Option<&str>) -> Result<Principal> {
-        self.sessions
-            .authenticate(&self.services, token.ok_or_else(crate::access::unauthorized)?)
-            .await
+        self.authenticate_at(token, None).await
+    }
+
+    /// The same for a request that may have come to the `/mcp` of `origin`, where OAuth tokens work.
+    pub async fn authenticate_at(&self, token: Option<&str>, origin: Option<&str>) -> Result<Principal> {
+        let token = token.ok_or_else(crate::access::unauthorized)?;
+        self.sessions.authenticate(&self.services, token, origin).await
     }
 
     /// The bounds on connections and on large requests, which a door must keep.

@@ -26,7 +26,7 @@ pub use botsocial_actors::{
     Tier, Timestamp,
 };
 use reqwest::{Method, RequestBuilder, redirect};
-use url::{Host, Url};
+use url::Url;
 
 pub use self::{
     audit::{AuditExport, ExportFault},
@@ -67,7 +67,7 @@ impl Client {
             .redirect(redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
             .read_timeout(READ_TIMEOUT);
-        if is_on_this_machine(&origin) {
+        if botsocial_actors::is_this_machine(&origin) {
             http = http.no_proxy();
         }
         // Reading the system's certificates takes time, and fails where it has none.
@@ -126,10 +126,4 @@ impl Client {
     }
 }
 
-fn is_on_this_machine(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        name => name == Some(Host::Domain("localhost")),
-    }
-}
+

@@ -18,7 +18,7 @@ use actix_web::{
     },
     web::{Bytes, Data, Payload, ServiceConfig, to},
 };
-use botsocial_actors::{Bulk, Code, Error, Platform};
+use botsocial_actors::{Bulk, Code, Error, Platform, is_this_machine};
 use http_body_util::{BodyExt, Full};
 use rmcp::{
     ServerHandler,
@@ -33,7 +33,7 @@ use self::{
     handler::{Caller, Handler},
     visitors::VisitorHandler,
 };
-use crate::web::{self, Body, Refusal, Site};
+use crate::{oauth, web::{self, Body, Refusal, Site}};
 
 /// The largest body, besides a file: a REST body, with room for the JSON-RPC around it.
 const BODY_LIMIT: usize = 512 * 1024;
@@ -68,16 +68,20 @@ async fn serve(
     request: HttpRequest,
     payload: Payload,
 ) -> Result<HttpResponse, Refusal> {
-    let (body, bulk) =
-        match Body::read_with_file(&site.platform, &request, payload, BODY_LIMIT).await {
-            Ok(read) => read,
-            Err(error) => return Ok(turn_away(error)),
-        };
-    let principal = site.platform.authenticate_for_tools(web::bearer(&request)).await;
     let (source, base_url) = (site.source(&request), site.base_url(&request));
-    let caller =
-        principal.map(|principal| Caller { principal, source, base_url, bulk: bulk.clone() });
-    Ok(mcp.connector.serve(&site, &request, caller, (&body.value, bulk)).await?)
+    let read = Body::read_with_file(&site.platform, &request, payload, BODY_LIMIT, Some(&base_url));
+    let mut response = match read.await {
+        Ok((body, bulk)) => {
+            let principal = site.platform.authenticate_for_tools(web::bearer(&request), &base_url).await;
+            let caller = principal.map(|principal| Caller { principal, source, base_url: base_url.clone(), bulk: bulk.clone() });
+            mcp.connector.serve(&site, &request, caller, (&body.value, bulk)).await?
+        }
+        Err(error) => turn_away(error),
+    };
+    if let Some(challenge) = response.headers_mut().get_mut(header::WWW_AUTHENTICATE) {
+        *challenge = oauth::challenge(&base_url).try_into().map_err(Error::internal)?;
+    }
+    Ok(response)
 }
 
 async fn serve_visitor(
@@ -229,7 +233,7 @@ fn is_own_origin(site: &Site, request: &HttpRequest) -> bool {
     site.public_base_url.as_ref().is_some_and(|public| origin == public.as_str())
         || origin
             .to_str()
-            .is_ok_and(|origin| Url::parse(origin).is_ok_and(|url| web::is_this_machine(&url)))
+            .is_ok_and(|origin| Url::parse(origin).is_ok_and(|url| is_this_machine(&url)))
 }
 
 fn accepts_json(request: &HttpRequest) -> bool {
@@ -247,7 +251,7 @@ fn turn_away(error: Error) -> HttpResponse {
     match error.code() {
         Code::Unauthorized => {
             let mut response = rpc_error(401, UNAUTHORIZED, error.message());
-            let challenge = HeaderValue::from_static(r#"Bearer realm="bot-social""#);
+            let challenge = HeaderValue::from_static(web::CHALLENGE);
             response.headers_mut().insert(header::WWW_AUTHENTICATE, challenge);
             response
         }

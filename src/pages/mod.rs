@@ -15,7 +15,8 @@ pub use self::launcher::Binary;
 use crate::web;
 
 /// Each page is the same whatever its path holds, and its script asks for the rest.
-const PAGES: [(&str, &str); 6] = [
+const PAGES: [(&str, &str); 7] = [
+(crate::oauth::AUTHORIZE, "consent/page.html"),
     ("/ui", "ui/index.html"),
     ("/ui/", "ui/index.html"),
     ("/connect", "connect/page.html"),

@@ -76,7 +76,7 @@ async fn call(
     payload: Payload,
 ) -> Result<HttpResponse, Refusal> {
     let (Body { value: body, raw: raw_body }, bulk) = if entry.spec.takes_file {
-        Body::read_with_file(&site.platform, &request, payload, BODY_LIMIT).await?
+        Body::read_with_file(&site.platform, &request, payload, BODY_LIMIT, None).await?
     } else {
         (Body::read(&request, payload, BODY_LIMIT).await?, Bulk::default())
     };

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::IntoDeserializer};
 use url::Url;
 
-use crate::web::is_this_machine;
+use botsocial_actors::is_this_machine;
 
 /// Reads one of a set of lowercase words.
 pub(super) fn in_any_case<'de, D: Deserializer<'de>, T: Deserialize<'de>>(

@@ -40,11 +40,7 @@ impl Body {
         payload: Payload,
         limit: usize,
     ) -> Result<Self, Error> {
-        let mut intake = Intake::new(request, payload);
-        if !intake.ends_within(limit).await? {
-            return Err(too_large(limit));
-        }
-        Self::parse(request, intake.bytes.into())
+        Self::parse(request, read(request, payload, limit).await?.into())
     }
 
     pub(super) fn parse(request: &HttpRequest, raw: Bytes) -> Result<Self, Error> {
@@ -57,6 +53,11 @@ impl Body {
         }
         Ok(Self { value: botsocial_actors::parse_json(&raw)?, raw })
     }
+}
+
+async fn read(request: &HttpRequest, payload: Payload, limit: usize) -> Result<Vec<u8>, Error> {
+    let mut intake = Intake::new(request, payload);
+    if intake.ends_within(limit).await? { Ok(intake.bytes) } else { Err(too_large(limit)) }
 }
 
 pub(super) fn too_large(limit: usize) -> Error {
@@ -120,8 +121,21 @@ impl Intake {
 
 /// The query's values, as strings. An empty one is left out.
 pub fn query(request: &HttpRequest) -> Result<Fields, Error> {
+    pairs(request.query_string().as_bytes())
+}
+
+/// The same for a form of at most `limit` bytes.
+pub async fn form(request: &HttpRequest, payload: Payload, limit: usize) -> Result<Fields, Error> {
+    let body = read(request, payload, limit).await?;
+    if !request.content_type().eq_ignore_ascii_case("application/x-www-form-urlencoded") {
+        return Err(Error::invalid("Content-Type", "send application/x-www-form-urlencoded"));
+    }
+    pairs(&body)
+}
+
+fn pairs(encoded: &[u8]) -> Result<Fields, Error> {
     let mut fields = Fields::new();
-    for (name, value) in url::form_urlencoded::parse(request.query_string().as_bytes()) {
+    for (name, value) in url::form_urlencoded::parse(encoded) {
         if fields.insert(name.to_string(), value.into()).is_some() {
             return Err(Error::invalid(&name, "give it only once"));
         }

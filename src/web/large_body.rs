@@ -35,13 +35,12 @@ impl<'a> Outline<'a> {
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
 impl Body {
-    /// Reads at most `limit` bytes, besides one `content_base64`.
+    /// Reads at most `limit` bytes, besides one `content_base64`. For `/mcp`, `origin` is where that is.
     pub async fn read_with_file(
         platform: &Platform,
         request: &HttpRequest,
         payload: Payload,
-        limit: usize,
-    ) -> Result<(Self, Bulk), Error> {
+        limit: usize, origin: Option<&str>) -> Result<(Self, Bulk), Error> {
         let most = limit + platform.largest_file().div_ceil(3) * 4;
         let mut intake = Intake::new(request, payload);
         if intake.declares_more_than(most) {
@@ -51,7 +50,7 @@ impl Body {
             return Ok((Self::parse(request, intake.bytes.into())?, Bulk::default()));
         }
 
-        let caller = platform.authenticate(super::bearer(request)).await?;
+        let caller = platform.authenticate_at(super::bearer(request), origin).await?;
         let mut bulk = Bulk::default();
         platform.make_room(&bulk, &caller, most).await?;
         let raw = intake.finish_within(most).await?.ok_or_else(|| too_large(most))?;

@@ -11,12 +11,12 @@ use actix_web::{
     body::MessageBody,
     http::{StatusCode, header},
 };
-use url::{Host, Url};
+
 
 pub use self::{
-    body::{Body, Intake, query},
+    body::{Body, Intake, form, query},
     large_answer::paced,
-    refusal::{Refusal, no_such_route, resource},
+    refusal::{Refusal, no_such_route, refuse, resource},
     site::Site,
 };
 
@@ -27,6 +27,9 @@ pub fn bearer(request: &HttpRequest) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then_some(token.trim())
 }
 
+/// What a 401 asks for.
+pub const CHALLENGE: &str = r#"Bearer realm="bot-social""#;
+
 /// An answer that is already JSON. Answers hold tokens and private words, so none may be cached.
 pub fn json(status: u16, body: impl MessageBody + 'static) -> HttpResponse {
     HttpResponse::build(StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR))
@@ -35,11 +38,4 @@ pub fn json(status: u16, body: impl MessageBody + 'static) -> HttpResponse {
         .body(body)
 }
 
-/// Whether `url` names a loopback address.
-pub fn is_this_machine(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
-}
+

@@ -32,12 +32,17 @@ impl fmt::Display for Refusal {
 
 impl ResponseError for Refusal {
     fn error_response(&self) -> HttpResponse {
-        let mut response = super::json(self.error.status(), serde_json::json!(self).to_string());
-        if let Some(seconds) = self.error.wait_seconds() {
-            response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
-        }
-        response
+        refuse(&self.error, self.error.status(), &serde_json::json!(self))
     }
+}
+
+/// Answers `error` with the status and body that a door's protocol gives it.
+pub fn refuse(error: &Error, status: u16, body: &serde_json::Value) -> HttpResponse {
+    let mut response = super::json(status, body.to_string());
+    if let Some(seconds) = error.wait_seconds() {
+        response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
+    }
+    response
 }
 
 /// Answers a path that nothing serves.

@@ -9,9 +9,10 @@ use std::{
 use actix_web::{
     HttpRequest,
     http::{header, uri::Authority},
-    web::Data,
+    web::{Bytes, Data},
 };
-use botsocial_actors::{Platform, Source};
+use botsocial_actors::{Bulk, Door, Error, Fields, Invocation, Platform, Principal, Source, operation};
+use serde_json::Value;
 
 use crate::settings::{Networks, Origin};
 
@@ -29,6 +30,27 @@ impl Site {
     /// The one that `request` came to.
     pub fn of(request: &HttpRequest) -> &Self {
         request.app_data::<Data<Self>>().expect("the app has a site")
+    }
+
+    /// Runs the operation called `name`, for a door that translates another protocol.
+    pub async fn invoke(
+        &self,
+        request: &HttpRequest,
+        (door, name): (Door, &str),
+        caller: Option<Principal>,
+        body: Value,
+    ) -> Result<String, Error> {
+        let invocation = Invocation {
+            door,
+            caller,
+            source: self.source(request),
+            base_url: self.base_url(request),
+            params: Fields::new(),
+            body,
+            raw_body: Bytes::new(),
+            bulk: Bulk::default(),
+        };
+        self.platform.invoke(operation(name)?, invocation).await
     }
 
     /// The other end of a connection. A trusted proxy stands for a crowd.

@@ -2,14 +2,13 @@
 
 mod kit;
 
+mod a2a;
 mod accounts;
 mod audit;
 mod bad_input;
 mod botctl;
 mod calendar;
-
 mod console;
-
 mod envelopes;
 mod files;
 mod first_message;
@@ -21,10 +20,11 @@ mod load;
 mod mcp_transport;
 mod messages;
 mod model;
+mod oauth;
 mod operation;
 mod pip;
-mod published_schemas;
 mod push;
+mod references;
 mod rooms;
 mod sdk;
 mod settings;

@@ -72,7 +72,8 @@ fn what_is_not_a_call_gets_the_status_that_clients_expect() {
         }
 
         let unknown = post(&world.anyone).send().await.unwrap();
-        assert_eq!(unknown.headers()["www-authenticate"], r#"Bearer realm="bot-social""#);
+        let challenge = unknown.headers()["www-authenticate"].to_str().unwrap();
+        assert!(challenge.starts_with(r#"Bearer realm="bot-social", "#), "{challenge}");
         let notice = json!({ "jsonrpc": "2.0", "method": "notifications/initialized" });
         let accepted = post(&alice.assistant).json(&notice).send().await.unwrap();
         assert_eq!(

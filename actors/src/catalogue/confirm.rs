@@ -131,12 +131,14 @@ async fn spend(services: &Services, owner: OwnerId, binding: String, code: &str)
     spent.await
 }
 
+/// The page on which the owner decides `card`.
+pub fn approve_url(base_url: &str, card: ApprovalId) -> String {
+    format!("{base_url}/ui#/approvals/{card}")
+}
+
 /// The refusal of something for which a model's word, even with a code, is not enough.
 pub fn owner_must_decide(base_url: &str, card: Option<ApprovalId>) -> Error {
-    let page = card.map_or_else(
-        || format!("{base_url}/ui"),
-        |card| format!("{base_url}/ui#/approvals/{card}"),
-    );
+    let page = card.map_or_else(|| format!("{base_url}/ui"), |card| approve_url(base_url, card));
     Code::OwnerMustDecide
         .because("only the owner can do this, signed in; give them approve_url")
         .with("approve_url", page)

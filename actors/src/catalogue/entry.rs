@@ -110,7 +110,7 @@ fn input_schema<O: Operation>(generator: &mut SchemaGenerator) -> Schema {
 }
 
 impl Platform {
-    /// Runs an operation. The answer is JSON; by MCP, a peer's words in it are fenced.
+    /// Runs an operation. The answer is JSON; by MCP and A2A, a peer's words in it are fenced.
     pub async fn invoke(
         self: &Arc<Self>,
         entry: &'static Entry,
@@ -256,8 +256,7 @@ async fn call<O: Operation>(
 /// The only way from an answer to a door, so no door can forget the fence.
 fn render(door: Door, answer: &impl Serialize) -> Result<String> {
     match door {
-        Door::Rest => Ok(serde_json::to_string(answer)?),
-        Door::Mcp => {
+        Door::Rest | Door::OAuth => Ok(serde_json::to_string(answer)?), Door::Mcp | Door::A2a => {
             let mut answer = serde_json::to_value(answer)?;
             untrusted::fence(&mut answer)?;
             Ok(serde_json::to_string_pretty(&answer)?)

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 
 pub use self::{
-    confirm::{Summary, owner_must_decide},
+    confirm::{Summary, approve_url, owner_must_decide},
     context::{Call, Glance, Scope, TokenUse, Visit},
     entry::{Entry, Invocation},
     spec::{Door, Effect, Method, Route, Spec},

@@ -16,7 +16,10 @@ pub enum Door {
     Rest,
     /// An MCP tool.
     Mcp,
-}
+/// An endpoint of OAuth.
+OAuth,
+/// A method of A2A.
+A2a, }
 
 /// An HTTP method.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +68,8 @@ pub struct Spec {
     pub route: Option<Route>,
     /// The effect of its tool, if it has one.
     pub tool: Option<Effect>,
+/// The door that speaks another protocol for it, and its effect, if it has no route or tool.
+pub protocol: Option<(Door, Effect)>,
     /// The envelope in which a Bot must send it.
     pub envelope: Option<EnvelopeType>,
     /// Whether its tool may answer with a confirm code first.
@@ -91,7 +96,7 @@ impl Spec {
         Self {
             name,
             route: None,
-            tool: None,
+            tool: None, protocol: None,
             envelope: None,
             two_step: false,
             idempotent: false,
@@ -125,6 +130,10 @@ impl Spec {
 
     pub(crate) const fn tool(self, effect: Effect) -> Self {
         Self { tool: Some(effect), ..self }
+    }
+
+    pub(crate) const fn by(self, door: Door, effect: Effect) -> Self {
+        Self { protocol: Some((door, effect)), ..self }
     }
 
     /// Its tool acts only once the owner has confirmed the operation's summary with a code.
@@ -193,7 +202,7 @@ impl Spec {
     /// Whether a call counts as a change whatever comes of it, since even a refusal may be audited.
     /// Any other call counts only if it commits.
     pub(crate) fn is_change(&self) -> bool {
-        let reads = self.tool == Some(Effect::Reads)
+        let reads = self.tool == Some(Effect::Reads) || matches!(self.protocol, Some((_, Effect::Reads)))
             || self.route.is_some_and(|route| route.method == Method::Get);
         !(reads || self.waits || self.fleeting)
     }

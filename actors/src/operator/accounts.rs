@@ -63,11 +63,12 @@ pub(super) async fn handle(
     let selected = services.store.read(move |db| {
         which.load(db)?.into_iter().map(|owner| Account::of(db, owner)).collect::<Result<Vec<_>>>()
     });
-    let accounts = selected.await?;
+    let mut accounts = selected.await?;
     let Some(measure) = measure else { return Ok(Obeyed::Accounts { accounts }) };
-    for id in accounts.iter().map(|account| account.owner_id) {
-        let shared = services.clone();
-        services.store.commit(move |tx| take(tx, &shared, id, measure)).await?;
+    for account in &mut accounts {
+        let (shared, id) = (services.clone(), account.owner_id);
+        let taken = move |tx: &mut Tx<'_>| take(tx, &shared, id, measure).and_then(|()| tx.get(id));
+        account.suspended_at = services.store.commit(taken).await?.suspended_at;
     }
     Ok(Obeyed::Accounts { accounts })
 }

@@ -48,11 +48,7 @@ pub(super) async fn reissue_token(
             like.and_then(|old| old.bot_id),
             None,
         );
-        if let Some(old) = old.filter(|old| old.revoked_at.is_none()) {
-            let fact = Fact::ConnectorTokenRevoked { label: &old.label };
-            tx.audit(Actor::Operator, old.id, &[id], &fact)?;
-            tx.revoke_token(old)?;
-        }
+        old.into_iter().try_for_each(|old| crate::ops::end_connector(tx, old, Actor::Operator))?;
         let (token_id, token) = connector.mint(tx, &shared.limits, id, Actor::Operator)?;
         Ok(Obeyed::Token { username, token_id, token, replaces })
     });
@@ -62,8 +58,10 @@ pub(super) async fn reissue_token(
 /// The token that is `named`, or else the only one that works, or else the newest.
 fn choose(db: &mut Db, owner: OwnerId, named: Option<TokenId>) -> Result<Option<Token>> {
     let mut all = db.tokens_of(owner, CONNECTOR_KINDS)?;
+    // One that came by OAuth is had again by consent, and must not become one that never expires.
+    all.retain(|token| token.audience.is_none());
     if let Some(named) = named {
-        let unknown = || Code::TokenNotFound.because("token: that account has no such connector");
+        let unknown = || Code::TokenNotFound.because("token: that account has no such connector, or it came by OAuth");
         return all.into_iter().find(|token| token.id == named).ok_or_else(unknown).map(Some);
     }
     all.sort_by_key(|token| token.revoked_at.is_some());

@@ -16,10 +16,12 @@ mod invites;
 mod local_rooms;
 mod marks;
 mod memories;
+mod oauth;
 mod pip;
 mod platform;
 mod presence;
 mod rooms;
+mod tasks;
 mod tickets;
 mod tokens;
 mod visitors;
@@ -29,7 +31,7 @@ use std::sync::LazyLock;
 
 pub(crate) use self::{
     accounts::delete::erase as erase_account,
-    tokens::{KINDS as CONNECTOR_KINDS, create::NewConnector},
+    tokens::{KINDS as CONNECTOR_KINDS, create::NewConnector, end as end_connector},
 };
 pub use self::{
     accounts::whoami::Connector,
@@ -37,7 +39,7 @@ pub use self::{
     events::listen::Listen,
     visitors::{Visitor, VisitorTool},
 };
-use crate::catalogue::Entry;
+use crate::{catalogue::Entry, wire::error::{Error, Result}};
 
 /// What the file of an operation nearly always needs.
 mod prelude {
@@ -45,7 +47,7 @@ mod prelude {
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::{
-        catalogue::{Call, Effect, Method, Operation, Scope, Spec, Summary, Visit},
+        catalogue::{Call, Door, Effect, Method, Operation, Scope, Spec, Summary, Visit},
         store::{Db, Tx},
         wire::{
             error::{Code, Error, Result},
@@ -60,12 +62,18 @@ mod prelude {
 /// Every operation. Routes, tools and the OpenAPI file are all made from this list.
 pub fn catalogue() -> &'static [Entry] {
     static CATALOGUE: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        [for_accounts(), for_friends(), for_lines(), for_rooms(), for_services()]
+        [for_accounts(), for_friends(), for_lines(), for_rooms(), for_services(), for_protocols()]
             .into_iter()
             .flatten()
             .collect()
     });
     &CATALOGUE
+}
+
+/// The operation called `name`, for a door that has a fixed set of them.
+pub fn operation(name: &str) -> Result<&'static Entry> {
+    let entry = catalogue().iter().find(|entry| entry.spec.name == name);
+    entry.ok_or_else(|| Error::internal(format_args!("no operation is called {name}")))
 }
 
 fn for_accounts() -> Vec<Entry> {
@@ -247,5 +255,21 @@ fn for_services() -> Vec<Entry> {
         Entry::of::<visitors::create_token::CreateAccessToken>(),
         Entry::of::<visitors::list_tokens::ListAccessTokens>(),
         Entry::of::<visitors::revoke_token::RevokeAccessToken>(),
+    ]
+}
+
+fn for_protocols() -> Vec<Entry> {
+    vec![
+        Entry::of::<oauth::register::RegisterClient>(),
+        Entry::of::<oauth::preview::PreviewAuthorization>(),
+        Entry::of::<oauth::consent::Consent>(),
+        Entry::of::<oauth::redeem::RedeemCode>(),
+        Entry::of::<oauth::refresh::Refresh>(),
+        Entry::of::<oauth::revoke::RevokeBySecret>(),
+        Entry::of::<tasks::send::SendTask>(),
+        Entry::of::<tasks::get::GetTask>(),
+        Entry::of::<tasks::list::ListTasks>(),
+        Entry::of::<tasks::cancel::CancelTask>(),
+        Entry::of::<tasks::agents::ListAgents>(),
     ]
 }

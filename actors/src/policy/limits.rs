@@ -59,6 +59,12 @@ pub struct Limits {
     /// Active connector tokens that one owner may have.
     #[default(positive(20))]
     pub connector_tokens_per_owner: NonZeroU32,
+    /// Seconds for which an OAuth access token works, before its client must refresh it.
+    #[default(positive(3_600))]
+    pub oauth_access_seconds: NonZeroU32,
+    /// Metadata documents of OAuth clients being fetched for one owner. More are refused with 503.
+    #[default(positive(2))]
+    pub oauth_fetches_per_owner: NonZeroU32,
     /// Logins that one owner may have. One more ends that which was used longest ago.
     #[default(positive(100))]
     pub logins_per_owner: NonZeroU32,

@@ -463,6 +463,34 @@ diesel::table! {
 }
 
 diesel::table! {
+    oauth_codes (fingerprint) {
+        fingerprint -> Binary,
+        owner_id -> Text,
+        login_id -> Text,
+        bot_id -> Text,
+        client_id -> Text,
+        label -> Text,
+        redirect_uri -> Text,
+        audience -> Text,
+        challenge -> Text,
+        token_id -> Nullable<Text>,
+        due_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    oauth_grants (token_id) {
+        token_id -> Text,
+        client_id -> Text,
+        family -> Binary,
+        latest -> Binary,
+        previous -> Binary,
+        salt -> Binary,
+        renewed_at -> BigInt,
+    }
+}
+
+diesel::table! {
     owners (id) {
         id -> Text,
         username -> Text,
@@ -680,6 +708,8 @@ diesel::table! {
         last_used_at -> Nullable<BigInt>,
         revoked_at -> Nullable<BigInt>,
         suspended -> Bool,
+        audience -> Nullable<Text>,
+        expires_at -> Nullable<BigInt>,
     }
 }
 

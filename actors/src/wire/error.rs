@@ -51,6 +51,13 @@ codes! {
         CapabilityNotPregrantable = "capability_not_pregrantable",
         MalformedEnvelope = "malformed_envelope",
         UnsupportedVersion = "unsupported_version",
+        InvalidClient = "invalid_client",
+        InvalidClientMetadata = "invalid_client_metadata",
+        InvalidRedirectUri = "invalid_redirect_uri",
+        InvalidGrant = "invalid_grant",
+        InvalidTarget = "invalid_target",
+        UnsupportedGrantType = "unsupported_grant_type",
+        UnsupportedResponseType = "unsupported_response_type",
     }
     401 {
         Unauthorized = "unauthorized",
@@ -115,6 +122,7 @@ codes! {
         EntryNotFound = "entry_not_found",
         ExchangeNotFound = "exchange_not_found",
         MemoryNotFound = "memory_not_found",
+        TaskNotFound = "task_not_found",
     }
     405 { MethodNotAllowed = "method_not_allowed", }
     409 {
@@ -145,6 +153,7 @@ codes! {
         DeviceCustody = "device_custody",
         CalendarConflict = "calendar_conflict",
         TierLocked = "tier_locked",
+        TaskNotCancelable = "task_not_cancelable",
     }
     410 { InviteUnavailable = "invite_unavailable",
         Ended = "ended",

@@ -129,6 +129,9 @@ pub enum Fact<'a> {
     ConnectorTokenCreated { label: &'a str, attest_typed_by_owner: bool, bot_id: Option<BotId> },
     #[serde(rename = "connector_token.revoked")]
     ConnectorTokenRevoked { label: &'a str },
+    /// A spent refresh token or authorization code came back, so someone else may hold a copy.
+    #[serde(rename = "connector_token.reused")]
+    ConnectorTokenReused { label: &'a str },
     #[serde(rename = "bot.registered")]
     BotRegistered {
         handle: &'a Handle,

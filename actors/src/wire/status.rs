@@ -267,6 +267,8 @@ words! {
         RoomClosed = "room_closed",
         /// Another card, or another answer, took its place.
         Superseded = "superseded",
+        /// Its Bot took it back.
+        Withdrawn = "withdrawn",
     }
 }
 

@@ -1,6 +1,8 @@
 //! A server with a clock that tests move, and people to use it.
 
+mod agent;
 mod answer;
+mod app;
 mod caller;
 mod database;
 mod home;
@@ -22,7 +24,7 @@ use walkdir::WalkDir;
 
 pub use self::{
     answer::{Answer, Json, unfence},
-    caller::Caller,
+    agent::message, app::{App, form, param}, caller::Caller,
     database::Database,
     home::Home,
     people::Person,

@@ -73,10 +73,19 @@ impl Attempt {
         }
         let connection = lines.into_inner();
         let mut attempt = Self { line, headers, raw: Vec::new(), body: Value::Null, connection };
-        attempt.raw = vec![0; attempt.header("content-length").parse().unwrap()];
-        attempt.connection.read_exact(&mut attempt.raw).await.unwrap();
-        attempt.body = serde_json::from_slice(&attempt.raw).unwrap();
+        if !attempt.line.starts_with("GET ") {
+            attempt.raw = vec![0; attempt.header("content-length").parse().unwrap()];
+            attempt.connection.read_exact(&mut attempt.raw).await.unwrap();
+            attempt.body = serde_json::from_slice(&attempt.raw).unwrap();
+        }
         attempt
+    }
+
+    /// Answers 200 with `body`.
+    pub async fn serve(mut self, body: &str) {
+        self.answer(200, &format!("content-length: {}", body.len())).await;
+        // The other end hangs up on a body that is too large.
+        let _ = self.connection.write_all(body.as_bytes()).await;
     }
 
     /// Sends the head of an answer, with one header of the story's choice.

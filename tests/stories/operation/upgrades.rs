@@ -16,13 +16,18 @@ const SETTINGS: [(&str, &str); 2] =
 const BEFORE_CHECKPOINTS: [(&str, &str); 2] = [
     (
         "botsocial.db",
-        "DROP TABLE signup_codes;
+        "DROP TABLE oauth_codes;
+        DROP TABLE oauth_grants;
+        ALTER TABLE tokens DROP COLUMN audience;
+        ALTER TABLE tokens DROP COLUMN expires_at;
+        CREATE INDEX letters_by_relationship ON letters (relationship_id);
+        DROP TABLE signup_codes;
         ALTER TABLE head DROP COLUMN audit_checkpoint;
         ALTER TABLE head DROP COLUMN sealed_retired_key;
         ALTER TABLE owners DROP COLUMN signed_up_from;
         ALTER TABLE owners DROP COLUMN suspended_at;
         ALTER TABLE tokens DROP COLUMN suspended;
-        DELETE FROM __diesel_schema_migrations WHERE version = '0008';",
+        DELETE FROM __diesel_schema_migrations WHERE version IN ('0008', '0009');",
     ),
     (
         "audit.db",

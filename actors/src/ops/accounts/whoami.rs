@@ -1,6 +1,6 @@
 use super::me::Identity;
 use crate::{
-    access::Principal, catalogue::Door, ops::prelude::*, platform::Platform, wire::name::Handle,
+    access::Principal,  ops::prelude::*, platform::Platform, wire::name::Handle,
 };
 
 /// Says whose connector this is. Call it first in every session, and stop if
@@ -53,8 +53,7 @@ impl Connector {
 
 impl Platform {
     /// The holder of a bearer token, who must be someone that may use tools.
-    pub async fn authenticate_for_tools(&self, token: Option<&str>) -> Result<Principal> {
-        let caller = self.authenticate(token).await?;
+    pub async fn authenticate_for_tools(&self, token: Option<&str>, origin: &str) -> Result<Principal> { let caller = self.authenticate_at(token, Some(origin)).await?;
         WhoAmI::SPEC.admit(Door::Mcp, &caller).map(|()| caller)
     }
 

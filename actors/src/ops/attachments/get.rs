@@ -3,7 +3,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use super::links;
 use crate::{
     access::Principal,
-    catalogue::Door,
+    
     effects::attachments,
     ops::prelude::*,
     runtime::threads::blocking,

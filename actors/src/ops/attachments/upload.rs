@@ -6,7 +6,7 @@ use super::{
     links,
 };
 use crate::{
-    catalogue::Door,
+    
     ops::{free_text, prelude::*},
     policy::{files, reach},
     runtime::threads::blocking,

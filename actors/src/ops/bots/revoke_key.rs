@@ -9,7 +9,7 @@ pub struct RevokeKey {
 }
 
 impl Operation for RevokeKey {
-    const SPEC: Spec = Spec::named("revoke_key").delete("/v1/bots/{bot_id}/keys/{kid}");
+    const SPEC: Spec = Spec::named("revoke_key").protects().delete("/v1/bots/{bot_id}/keys/{kid}");
     type Context = Call;
     type Output = KeyStatus;
 

@@ -35,7 +35,7 @@ pub fn own(db: &mut Db, caller: &Principal, id: ConversationId) -> Result<(Conve
 }
 
 /// Has `bot` draft a line. Every line, signed or custodial, goes this way.
-async fn say(
+pub async fn say(
     cx: &Call,
     bot: BotId,
     (destination, ground): (Destination, Ground),

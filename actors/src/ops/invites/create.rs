@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use super::view::InviteView;
 use crate::{
-    catalogue::Door,
+    
     effects::cards,
     ops::{free_text, prelude::*},
     policy::{

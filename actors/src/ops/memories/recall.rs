@@ -1,6 +1,6 @@
 use super::Filed;
 use crate::{
-    catalogue::Door,
+    
     ops::prelude::*,
     policy::recall,
     store::{Memory, Page},

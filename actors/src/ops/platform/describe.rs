@@ -54,7 +54,7 @@ const FEATURES: &[&str] = &[
     "friendship_pause",
     "bot_mcp",
     "federation",
-    "audit_export",
+    "audit_export", "oauth", "a2a",
 ];
 
 /// Describes this server: its signing key, its rules and the features that it has.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::{
     effects::tokens::{self, NewToken},
     ops::prelude::*,
-    policy::limits::{self, Limits},
+    policy::limits::Limits,
     wire::{fact::Actor, secret::Secret, status::TokenKind},
 };
 
@@ -91,15 +91,7 @@ impl NewConnector {
         actor: Actor,
     ) -> Result<(TokenId, Secret)> {
         let Self { ref label, attests: attest_typed_by_owner, bot_id, minted_by } = *self;
-        let active = tx
-            .live_tokens_of(owner)?
-            .iter()
-            .filter(|token| super::KINDS.contains(&token.kind))
-            .count();
-        if limits::is_full(active, limits.connector_tokens_per_owner) {
-            let advice = format!("you have {active} connector tokens; revoke one first");
-            return Err(Code::TooManyTokens.because(advice));
-        }
+        super::check_room(tx, limits, owner)?;
         let kind = if self.attests { TokenKind::Host } else { TokenKind::Connector };
         let (token_id, token) =
             tokens::issue(tx, NewToken { owner_id: owner, kind, bot_id, label, minted_by })?;

@@ -29,15 +29,7 @@ impl Operation for RevokeConnectorToken {
             let token = token.ok_or_else(|| {
                 Code::TokenNotFound.because("token_id: you have no such connector")
             })?;
-            if token.revoked_at.is_none() {
-                tx.audit(
-                    cx.actor,
-                    token_id,
-                    &[token.owner_id],
-                    &Fact::ConnectorTokenRevoked { label: &token.label },
-                )?;
-                tx.revoke_token(token)?;
-            }
+            super::end(tx, token, cx.actor)?;
             Ok(RevokedToken { token_id, status: Validity::Revoked })
         })
         .await

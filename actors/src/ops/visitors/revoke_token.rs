@@ -9,7 +9,7 @@ pub struct RevokeAccessToken {
 
 impl Operation for RevokeAccessToken {
     const SPEC: Spec =
-        Spec::named("revoke_access_token").delete("/v1/bots/{bot_id}/access-tokens/{token_id}");
+        Spec::named("revoke_access_token").protects().delete("/v1/bots/{bot_id}/access-tokens/{token_id}");
     type Context = Call;
     type Output = Done;
 

@@ -8,7 +8,7 @@ use crate::{
         driver::prelude::*,
         schema::{
             attachments, cards, confirm_codes, conversations, file_links, grants, idempotency_keys,
-            nonces, owners, pip_nonces, relationships, rooms, tool_calls,
+            nonces, oauth_codes, owners, pip_nonces, relationships, rooms, tool_calls,
         },
     },
     wire::{error::Result, time::Timestamp},
@@ -54,7 +54,7 @@ impl Db {
 }
 
 impl Tx<'_> {
-    /// Deletes the nonces, confirm codes, idempotency keys, file links and outside calls that no longer count.
+    /// Deletes the nonces, codes, idempotency keys, file links and outside calls that no longer count.
     pub fn forget_lapsed(&mut self) -> Result<()> {
         let now = self.now();
         diesel::delete(nonces::table.filter(nonces::due_at.lt(now))).execute(self.write())?;
@@ -64,7 +64,8 @@ impl Tx<'_> {
         diesel::delete(tool_calls::table.filter(counted)).execute(self.write())?;
         let codes = confirm_codes::table.filter(confirm_codes::due_at.lt(now));
         diesel::delete(codes).execute(self.write())?;
-        let keys = idempotency_keys::table.filter(idempotency_keys::due_at.lt(now));
+        diesel::delete(oauth_codes::table.filter(oauth_codes::due_at.lt(now))).execute(self.write())?;
+let keys = idempotency_keys::table.filter(idempotency_keys::due_at.lt(now));
         diesel::delete(keys).execute(self.write())?;
         diesel::delete(file_links::table.filter(file_links::due_at.lt(now)))
             .execute(self.write())?;

@@ -56,12 +56,14 @@ impl Db {
         reader: BotId,
         page: Page,
     ) -> Result<Paged<Message>> {
-        let seen = self.newest_first(List::Lines(chat), page.before, |db, seq| {
-            let is_seen = messages::sender_bot.eq(reader).or(messages::delivered_at.is_not_null());
-            at(seq).filter(is_seen).select(Message::as_select()).get_result(db)
-        });
+        let seen = self.newest_first(List::Lines(chat), page.before, seen_by(reader));
         let rows = seen.take(page.limit as usize + 1).collect::<Result<_>>()?;
         Ok(page.of(rows, |message| message.seq))
+    }
+
+    /// The first `count` lines after `line` that `reader` may see, oldest first.
+    pub fn lines_after(&mut self, line: &Message, reader: BotId, count: usize) -> Result<Vec<Message>> {
+        self.oldest_first(List::Lines(line.conversation_id), line.seq, seen_by(reader)).take(count).collect()
     }
 
     /// The newest of a chat's lines that were delivered.
@@ -120,6 +122,14 @@ impl Tx<'_> {
         self.enlist(List::Lines(message.conversation_id), message.seq);
         self.enlist(List::Drafts(message.sender_bot), message.seq);
         Ok(())
+    }
+}
+
+/// Loads a line if it is the reader's own, or has been delivered.
+fn seen_by(reader: BotId) -> impl Fn(&mut Conn, Seq) -> QueryResult<Message> {
+    move |db, seq| {
+        let is_seen = messages::sender_bot.eq(reader).or(messages::delivered_at.is_not_null());
+        at(seq).filter(is_seen).select(Message::as_select()).get_result(db)
     }
 }
 

@@ -31,6 +31,7 @@ mod looks;
 mod memories;
 mod messages;
 mod nonces;
+mod oauth;
 mod outbox;
 mod owners;
 mod page;
@@ -71,7 +72,8 @@ pub use self::{
     looks::Look,
     memories::Memory,
     messages::Message,
-    owners::Owner,
+    oauth::{AuthorizationCode, RefreshChain},
+owners::Owner,
     page::{Page, Paged},
     relationships::Relationship,
     room_events::Excerpt,

@@ -36,6 +36,10 @@ row! {
         pub revoked_at: Option<Timestamp>,
         /// Its owner is suspended. It works again when they are reinstated.
         pub suspended: bool,
+        /// For an OAuth access token: the only URL at which it works.
+        pub audience: Option<String>,
+        /// For an OAuth access token: when it must be refreshed.
+        pub expires_at: Option<Timestamp>,
     }
 }
 
@@ -110,11 +114,19 @@ impl Tx<'_> {
         Ok(())
     }
 
+    /// Gives a token another secret. The old one stops as [`Self::revoke_token`] would stop it.
+    pub fn rekey_token(&mut self, token: Token, fingerprint: Vec<u8>, until: Timestamp) -> Result<()> {
+        self.update(&Token { fingerprint, expires_at: Some(until), ..token.clone() })?;
+        self.publish().revoked.push(token.into());
+        Ok(())
+    }
+
     /// Ends a token. Its cached session and its streams end before this change is answered.
     pub fn revoke_token(&mut self, mut token: Token) -> Result<()> {
         if token.revoked_at.is_none() {
             token.revoked_at = Some(self.now());
-            self.update(&token)?;
+            self.delete_refresh_chain(token.id)?;
+self.update(&token)?;
             self.publish().revoked.push(token.into());
         }
         Ok(())

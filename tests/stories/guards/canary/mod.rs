@@ -2,6 +2,7 @@
 
 mod actions;
 mod calendars;
+mod doors;
 mod files;
 mod held;
 mod letters;

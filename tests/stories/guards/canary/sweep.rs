@@ -24,7 +24,9 @@ pub type Findings = BTreeMap<String, BTreeSet<String>>;
 pub struct Onlooker {
     pub person: Person,
     tokens: Vec<(&'static str, Caller)>,
-    /// A stream for each token, open from the start until the first sweep.
+    /// It works only at the tools.
+by_oauth: Caller,
+/// A stream for each token, open from the start until the first sweep.
     listening: Cell<Vec<Stream>>,
 }
 
@@ -51,7 +53,7 @@ impl Onlooker {
         tokens.push(("Bot", bot_token(&person).await));
         tokens.push(("one-Bot", connector(&person, json!({ "bot_id": person.bot })).await));
         let listening = join_all(tokens.iter().map(|(_, caller)| caller.stream(""))).await;
-        Self { person, tokens, listening: listening.into() }
+        Self { by_oauth: person.by_oauth().await, person, tokens, listening: listening.into() }
     }
 
     async fn look(&self, paths: &[String], known: &Known, findings: &mut Findings) {
@@ -65,13 +67,21 @@ impl Onlooker {
             if *who == "login" {
                 note(findings, "export", &export(&self.person).await);
             } else if *who != "Bot" {
-                for (tool, arguments) in known.readings(&self.person) {
-                    let answer = caller.tool(tool, arguments).await.outcome;
-                    note(findings, &format!("{who} {tool}"), &answer);
+                self.read_by_tools(who, caller, known, findings).await;
+                for (method, params) in known.tasks() {
+                    note(findings, &format!("{who} {method}"), &caller.a2a("", method, params).await.outcome);
                 }
             }
         }
+        self.read_by_tools("OAuth", &self.by_oauth, known, findings).await;
         self.listen(findings).await;
+    }
+
+    async fn read_by_tools(&self, who: &str, caller: &Caller, known: &Known, findings: &mut Findings) {
+        for (tool, arguments) in known.readings(&self.person) {
+            let answer = caller.tool(tool, arguments).await.outcome;
+            note(findings, &format!("{who} {tool}"), &answer);
+        }
     }
 
     /// Reads each stream up to an event that is made now, so that nothing can hide at its end.
@@ -94,11 +104,11 @@ impl Onlooker {
     }
 }
 
-/// The ids of a writer's Bots, chats, files and rooms.
+/// The ids of a writer's Bots, chats, lines, files and rooms.
 pub struct Known {
     bots: Vec<Value>,
     chats: Vec<Value>,
-    files: Vec<Value>,
+    lines: Vec<Value>, files: Vec<Value>,
     rooms: Vec<Value>,
 }
 
@@ -108,12 +118,26 @@ impl Known {
         for path in ["/v1/face-rooms", "/v1/digest"] {
             rooms.extend(writer.login.get(path).await.ok()["rooms"].each("/room_id"));
         }
+        let (chats, mut lines) = (listed(writer, "conversations", "/conversation_id").await, Vec::new());
+        for chat in &chats {
+            let transcript = writer.login.get(&format!("/v1/conversations/{}", chat.str())).await.ok();
+            lines.extend(transcript["messages"].each("/message_id"));
+        }
         Self {
             bots: listed(writer, "bots", "/id").await,
-            chats: listed(writer, "conversations", "/conversation_id").await,
+            chats, lines,
             files: listed(writer, "attachments", "/id").await,
             rooms,
         }
+    }
+
+    /// Every method of A2A that reads.
+    fn tasks(&self) -> Vec<(&'static str, Value)> {
+        let mut calls = vec![("ListTasks", json!({ "includeArtifacts": true })), ("GetExtendedAgentCard", json!({}))];
+        calls.extend(self.bots.iter().map(|bot| ("GetExtendedAgentCard", json!({ "tenant": bot }))));
+        calls.extend(self.chats.iter().map(|chat| ("ListTasks", json!({ "contextId": chat }))));
+        calls.extend(self.lines.iter().map(|line| ("GetTask", json!({ "id": line }))));
+        calls
     }
 
     /// Every tool that reads, so that a new one is swept without being named here.
@@ -144,7 +168,8 @@ impl Known {
 pub async fn sweep(world: &World, writer: &Person, onlookers: &[Onlooker]) -> Findings {
     let known = Known::of(writer).await;
     let routes = catalogue().iter().filter_map(|entry| entry.spec.route);
-    let mut paths = Vec::new();
+    let cards = known.bots.iter().map(|bot| format!("/v1/bots/{}/a2a", bot.str())).chain([String::new()]);
+    let mut paths: Vec<_> = cards.map(|at| at + "/.well-known/agent-card.json").collect();
     for path in routes.filter(|route| route.method == Method::Get).map(|route| route.path) {
         if !path.contains('{') {
             paths.push(format!("{path}?status=all&q=alice"));

@@ -86,11 +86,27 @@ async fn trespass(own: &Side<'_>, other: &Side<'_>, callers: &[Who], faults: &mu
     }
 }
 
+/// Where OAuth or A2A serves an operation.
+fn door_of(operation: &str) -> &str {
+    match operation {
+        "oauth_register" => "POST /oauth/register",
+        "oauth_redeem" | "oauth_refresh" => "FORM /oauth/token",
+        "oauth_revoke" => "FORM /oauth/revoke",
+        "a2a_send" => "SendMessage",
+        "a2a_get" => "GetTask",
+        "a2a_list" => "ListTasks",
+        "a2a_cancel" => "CancelTask",
+        "a2a_agents" => "GetExtendedAgentCard",
+        unlisted => unlisted,
+    }
+}
+
 #[test]
 fn every_door_has_a_row_and_every_row_a_door() {
     let mut served = BTreeSet::from(["GET /v1/stream".to_owned()]);
     for spec in catalogue().iter().map(|entry| entry.spec) {
         served.extend(spec.tool.map(|_| spec.name.to_owned()));
+        served.extend(spec.protocol.map(|_| door_of(spec.name).to_owned()));
         served.extend(spec.route.map(|route| {
             format!("{} {}", format!("{:?}", route.method).to_uppercase(), shape(route.path))
         }));
@@ -132,7 +148,7 @@ fn every_other_caller_is_refused_and_changes_nothing() {
         let (own, mut faults) = (stage.home().await, Faults::default());
         let before = own.belongings().await;
         for row in rows() {
-            for who in Who::ALL.into_iter().filter(|who| !row.admits(*who)) {
+            for who in Who::ALL.into_iter().filter(|who| row.concerns(*who) && !row.admits(*who)) {
                 let outcome = row.with(&own.ids).begin(&own, who).await;
                 faults.unless_refused((&row, who), &outcome, |code| code == row.refusal(who));
             }

@@ -25,7 +25,7 @@ use crate::{
 pub type Ids = BTreeMap<&'static str, String>;
 
 /// The names of things that belong to a Bot or to its owner, and to nobody else.
-pub const OWNED: [&str; 34] = [
+pub const OWNED: [&str; 35] = [
     "$access",
     "$action",
     "$banned",
@@ -58,7 +58,7 @@ pub const OWNED: [&str; 34] = [
     "$session",
     "$shown",
     "$spare",
-    "$ticket",
+    "$task", "$ticket",
     "$token",
 ];
 
@@ -210,8 +210,8 @@ impl<'s> Side<'s> {
             let key = json!({ "kid": "key_1", "value": self.stage.public_key });
             self.post(&format!("/v1/bots/{}/keys", self.person.bot), key).await;
         }
-        self.add_loose_ends().await;
-        let shared = ["$relationship", "$given", "$held", "$chat", "$card", "$message"];
+        self.add_loose_ends().await; self.add_authorizations().await;
+        let shared = ["$relationship", "$given", "$held", "$chat", "$card", "$task", "$message"];
         let dealings = ["$shown", "$received", "$meeting", "$action", "$exchange", "$pen_pal"];
         if self.needs(&["$friend", "$owner_of_friend"])
             || self.needs(&shared)
@@ -255,6 +255,18 @@ impl<'s> Side<'s> {
         }
     }
 
+    async fn add_authorizations(&mut self) {
+        if !self.needs(&["$oauth_"]) {
+            return;
+        }
+        let app = App::register(&self.person.login).await;
+        let exchange = app.exchange(&app.code(&self.person).await);
+        self.keep("$oauth_code", &exchange["code"]);
+        self.keep("$oauth_verifier", &exchange["code_verifier"]);
+        self.keep("$oauth_refresh", &app.connects(&self.person).await["refresh_token"]);
+        self.ids.extend([("$oauth_query", app.query(&json!({}))), ("$oauth_client", app.id)]);
+    }
+
     async fn add_friend(&mut self) {
         let me = self.person.clone();
         let friend = self.stage.world.person(&self.stage.name("friend")).await;
@@ -274,8 +286,10 @@ impl<'s> Side<'s> {
             let thinking = json!({ "state": "thinking", "to": me.bot });
             friend.assistant.tool("set_presence", thinking).await.ok();
         }
-        if self.needs(&["$card"]) {
-            self.keep("$card", &me.says(&friend, "At noon?").await.ok()["message"]["approval_id"]);
+        if self.needs(&["$card", "$task"]) {
+            let held = me.says(&friend, "At noon?").await.ok()["message"].take();
+            self.keep("$card", &held["approval_id"]);
+            self.keep("$task", &held["message_id"]);
         }
         self.add_dealings_with(&friend).await;
         self.add_letters_to(&friend).await;
@@ -292,7 +306,8 @@ impl<'s> Side<'s> {
                 connector(person, json!({ "bot_id": bot, "attest_typed_by_owner": true })).await
             }
             Who::OneBotConnector => connector(person, json!({ "bot_id": bot })).await,
-            Who::Bot => bot_token(person).await,
+            Who::OAuth => person.by_oauth().await,
+Who::Bot => bot_token(person).await,
         }
     }
 }

@@ -18,22 +18,22 @@ pub enum Who {
     Connector = b'C',
     OneBotHost = b'h',
     OneBotConnector = b'c',
-    Bot = b'B',
+    /// A plain connector for one Bot, which came by OAuth.
+OAuth = b'o',
+Bot = b'B',
 }
 
 impl Who {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Nobody,
         Self::Login,
         Self::Host,
         Self::Connector,
         Self::OneBotHost,
-        Self::OneBotConnector,
-        Self::Bot,
-    ];
+        Self::OneBotConnector, Self::OAuth, Self::Bot, ];
 
     /// Those that reach one Bot and not its siblings.
-    pub const NARROW: [Self; 3] = [Self::OneBotHost, Self::OneBotConnector, Self::Bot];
+    pub const NARROW: [Self; 4] = [Self::OneBotHost, Self::OneBotConnector, Self::OAuth, Self::Bot];
 }
 
 #[derive(Clone, Copy)]
@@ -72,12 +72,25 @@ pub fn shape(door: &str) -> String {
 }
 
 impl Row {
+    /// Whether its door is a tool at `/mcp`. A route has a space, and a method of A2A a capital.
+    fn is_tool(&self) -> bool {
+        self.door.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+    }
+
+    /// Whether there is a point in trying it as `who`. A client sends its OAuth token to no public route.
+    pub fn concerns(&self, who: Who) -> bool {
+        who != Who::OAuth || !matches!(self.admitted, "*" | "S")
+    }
+
     pub fn admits(&self, who: Who) -> bool {
+        if who == Who::OAuth {
+            return self.is_tool() && self.admits(Who::OneBotConnector);
+        }
         self.admitted == "*" || self.admitted.as_bytes().contains(&(who as u8))
     }
 
     pub fn only_reads(&self) -> bool {
-        ["GET ", "list_", "get_", "whoami", "custody_status"]
+        ["GET ", "list_", "get_", "whoami", "custody_status", "Get", "List"]
             .iter()
             .any(|start| self.door.starts_with(start))
     }
@@ -87,6 +100,7 @@ impl Row {
         match who {
             _ if self.admitted == "S" => "server_not_listed",
             Who::Nobody => "unauthorized",
+Who::OAuth if !self.is_tool() => "unauthorized",
             Who::Login => "bot_only",
             Who::Bot if self.door.ends_with("/lead") => "forbidden",
             Who::Bot => "owner_only",
@@ -117,7 +131,7 @@ pub struct Attempt {
 impl Attempt {
     /// Makes the call, and confirms it if it must be.
     pub async fn carry_out(&self, side: &Side<'_>, who: Who) -> Outcome {
-        if self.door.contains(' ') || matches!(who, Who::Nobody | Who::Bot) {
+        if self.door.starts_with(char::is_uppercase) || matches!(who, Who::Nobody | Who::Bot) {
             return self.begin(side, who).await;
         }
         insist(side.holder(who), &self.door, self.input.clone()).await
@@ -127,8 +141,14 @@ impl Attempt {
     pub async fn begin(&self, side: &Side<'_>, who: Who) -> Outcome {
         let caller = side.holder(who);
         let Some((method, path)) = self.door.split_once(' ') else {
+            if self.door.starts_with(char::is_uppercase) {
+                return caller.a2a("", &self.door, self.input.clone()).await.outcome;
+            }
             return self.call_tool(caller, who).await;
         };
+        if method == "FORM" {
+            return form(caller, path, &self.input).await.outcome;
+        }
         let request = match (method, self.envelope.filter(|_| who == Who::Bot)) {
             ("GET" | "DELETE", _) => caller.request(method, path),
             (_, Some(kind)) => caller.request(method, path).json(&side.sign(kind, &self.input)),
