@@ -87,16 +87,6 @@ impl Db {
         Ok(query.select(Letter::as_select()).load(&mut self.0)?)
     }
 
-    /// The letters of a friendship that have this status, in no order.
-    pub fn letters_on(
-        &mut self,
-        friendship: RelationshipId,
-        status: LetterStatus,
-    ) -> Result<Vec<Letter>> {
-        let wanted = letters::relationship_id.eq(friendship).and(letters::status.eq(status));
-        Ok(letters::table.filter(wanted).select(Letter::as_select()).load(&mut self.0)?)
-    }
-
     pub fn letters_since(
         &mut self,
         sender: BotId,
