@@ -13,8 +13,9 @@ use crate::{
     services::Services,
     store::{Card, Conversation, Message, Tx},
     wire::{
+        card::CardSubject,
         error::{Error, Result},
-        event::{CardSubject, DecisionDetail},
+        event::DecisionDetail,
         fact::{Fact, Particulars},
         id::MessageId,
         line::Findings,

@@ -12,8 +12,9 @@ use crate::{
     store::{Card, Party, Tx},
     wire::{
         calendar::ActionStatus,
+        card::CardSubject,
         error::{Code, Result},
-        event::{CardSubject, DecisionDetail, Event, OwnersNote, PeersNote},
+        event::{DecisionDetail, Event, OwnersNote, PeersNote},
         fact::{Actor, Fact},
         id::{ApprovalId, ConversationId},
         line::Findings,

@@ -10,9 +10,10 @@ use crate::{
     store::{BotAction, Card, Conversation, Db, Party, Relationship, Tx},
     wire::{
         calendar::{ActionKind, ActionStatus},
+        card::CardSubject,
         envelope::Header,
         error::{Code, Result},
-        event::{CardSubject, Closing, Event, Farewell, Stated},
+        event::{Closing, Event, Farewell, Stated},
         fact::{Actor, Fact, Particulars},
         id::{ActionId, BotId, ConversationId, MessageId, RelationshipId},
         intent::Intent,

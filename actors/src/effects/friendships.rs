@@ -18,8 +18,9 @@ use crate::{
     store::{Db, Invite, Party, Relationship, Tx},
     wire::{
         capability::Capabilities,
+        card::CardSubject,
         error::{Code, Error, Result},
-        event::{CardSubject, Event, Greeting},
+        event::{Event, Greeting},
         fact::{Actor, Fact},
         id::{ApprovalId, BotId, InviteId, OwnerId, RelationshipId},
         line::Findings,

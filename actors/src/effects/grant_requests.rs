@@ -5,8 +5,8 @@ use crate::{
     policy::limits::DAY,
     store::{Card, Db, GrantRequest, Party, Tx},
     wire::{
+        card::CardSubject,
         error::Result,
-        event::CardSubject,
         fact::{Actor, Fact},
         id::{ApprovalId, GrantRequestId, RelationshipId},
         line::Findings,

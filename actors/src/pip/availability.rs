@@ -12,8 +12,8 @@ use crate::{
     wire::{
         calendar::Interval,
         capability::Capability,
+        card::CardSubject,
         error::Result,
-        event::CardSubject,
         id::OwnerId,
         input::Object,
         pip::{

@@ -15,8 +15,8 @@ use crate::{
     runtime::directory::{Answer, Request},
     store::{Card, RoomLine, Seat, Tx},
     wire::{
+        card::CardSubject,
         error::{Code, Error, Result},
-        event::CardSubject,
         fact::{Actor, Fact},
         id::{ApprovalId, RoomLineId, Seq},
         line::{Findings, HoldReason, Marks},

@@ -15,8 +15,9 @@ use crate::{
     wire::{
         calendar::{ActionKind, ActionResult, ActionStatus, EntryStatus, Params},
         capability::{Capabilities, Capability, Scope},
+        card::CardSubject,
         envelope::Header,
-        event::{CardSubject, EventKind},
+        event::EventKind,
         file::LinkPurpose,
         id::*,
         intent::Intent,

@@ -6,6 +6,7 @@ pub mod audit;
 pub mod calendar;
 pub mod canonical;
 pub mod capability;
+pub mod card;
 pub mod envelope;
 pub mod error;
 pub mod event;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     calendar::{ActionResult, Obstacle},
     capability::Capabilities,
-    event::CardSubject,
+    card::CardSubject,
     id::{ApprovalId, BotId, GrantId, LetterId, MessageId, Seq},
     line::{Flag, HoldReason, Marks},
     name::Handle,

@@ -9,8 +9,9 @@ use crate::{
     store::{Db, Letter, Party, Relationship, Tx},
     wire::{
         calendar::Params,
+        card::CardSubject,
         error::{Code, Result},
-        event::{CardSubject, Event},
+        event::Event,
         fact::Actor,
         id::{ApprovalId, BotId, LetterId},
         line::{Findings, Security},

@@ -7,8 +7,8 @@ use crate::{
     policy::limits::DAY,
     store::{AccessToken, ToolCall, Tx},
     wire::{
+        card::CardSubject,
         error::Result,
-        event::CardSubject,
         fact::Actor,
         id::ToolCallId,
         pip::{fact::PipFact, tool::CallStatus},

@@ -18,8 +18,8 @@ use crate::{
     wire::{
         calendar::{ActionKind, ActionStatus, Params},
         capability::Capability,
+        card::CardSubject,
         envelope::{EnvelopeType, Header},
-        event::CardSubject,
         fact::Particulars,
         input::{Text, present},
         service_fact::ServiceFact,

@@ -21,7 +21,7 @@ use crate::{
     store::Card,
     wire::{
         calendar::Interval,
-        event::CardSubject,
+        card::CardSubject,
         input::{Note, Object},
         json::{self, Fields},
         pip::envelope::Envelope,

@@ -14,7 +14,7 @@ use crate::{
     wire::{
         calendar::{ActionKind, ActionStatus, Params},
         capability::{self, Capabilities, Capability},
-        event::CardSubject,
+        card::CardSubject,
         file::FileRef,
         id::GrantRequestId,
         line::{Marks, Payload},

@@ -10,7 +10,7 @@ use crate::{
     policy::{screen, screen::Screen},
     store::Card,
     wire::{
-        event::CardSubject,
+        card::CardSubject,
         json::{self, Fields},
         line::{Category, Findings},
     },

@@ -13,7 +13,8 @@ use crate::{
     store::{Card, GrantRequest},
     wire::{
         calendar::ActionStatus,
-        event::{CardSubject, DecisionDetail},
+        card::CardSubject,
+        event::DecisionDetail,
         input::Days,
         json::Fields,
         line::Findings,

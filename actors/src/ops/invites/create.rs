@@ -12,8 +12,8 @@ use crate::{
     store::Invite,
     wire::{
         capability::Capabilities,
+        card::CardSubject,
         envelope::EnvelopeType,
-        event::CardSubject,
         input::{Lenient, Note, present},
         name::BotRef,
         seal::Place,

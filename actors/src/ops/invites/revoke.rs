@@ -2,7 +2,7 @@ use crate::{
     effects::cards,
     ops::prelude::*,
     wire::{
-        event::CardSubject,
+        card::CardSubject,
         status::{CancelReason, InviteStatus},
     },
 };

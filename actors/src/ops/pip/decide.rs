@@ -15,7 +15,7 @@ use crate::{
     store::{Card, Letter, Memory, Page},
     wire::{
         calendar::{Interval, Params},
-        event::CardSubject,
+        card::CardSubject,
         input::Object,
         json::Fields,
         pip::{

@@ -19,7 +19,8 @@ use crate::{
     wire::{
         calendar::Params,
         canonical,
-        event::{CardSubject, Event},
+        card::CardSubject,
+        event::Event,
         fact::Actor,
         json::{self, Fields},
         line::{Findings, Security},

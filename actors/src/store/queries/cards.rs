@@ -6,8 +6,8 @@ use super::{Page, Paged, whether};
 use crate::{
     store::{Db, Party, Tx, driver::prelude::*, lists::List, row::row, schema::cards},
     wire::{
+        card::CardSubject,
         error::Result,
-        event::CardSubject,
         id::{ApprovalId, BotId, ConversationId, OwnerId, RoomId, Seq},
         line::Findings,
         status::{CardStatus, DecidedVia},
