@@ -17,8 +17,8 @@ use crate::{
     wire::{
         audit::Checkpoint,
         error::{Error, Result},
-        fact::Chained,
         id::{OwnerId, Seq},
+        record::Chained,
     },
 };
 

@@ -6,7 +6,7 @@ use crate::{
         audit::Checkpoint,
         canonical,
         error::Result,
-        fact::{Chained, Record},
+        record::{Chained, Record},
     },
 };
 

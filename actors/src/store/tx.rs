@@ -6,9 +6,10 @@ use super::{Commit, Db, Errand, batch::Batch, driver::prelude::*, schema::head};
 use crate::wire::{
     error::{Code, Error, Result},
     event::{Event, EventKind},
-    fact::{Actor, Fact, Report, Sharing},
+    fact::{Actor, Fact},
     id::{AuditId, BotId, EventId, OwnerId, RoomId, Seq},
     item::{Item, QueueHead, splice},
+    record::{Report, Sharing},
     room_fact::RoomFact,
     time::Timestamp,
 };

@@ -25,6 +25,7 @@ pub mod pip;
 #[cfg(test)]
 mod properties;
 pub mod push;
+pub mod record;
 pub mod room;
 pub mod room_fact;
 pub mod seal;

@@ -21,7 +21,7 @@ use crate::{
         webhooks::view::WebhookView,
     },
     store::{ChatChoice, Page, Paged},
-    wire::{fact::Chained, status::CardStatus},
+    wire::{record::Chained, status::CardStatus},
 };
 
 /// About how many records one answer holds.

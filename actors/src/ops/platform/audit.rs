@@ -2,7 +2,7 @@ use crate::{
     audit::{Excerpt, Integrity},
     ops::prelude::*,
     store::Page,
-    wire::{fact::Chained, input::Count},
+    wire::{input::Count, record::Chained},
 };
 
 /// Lists the newest audit records that concern the caller, and checks the whole server's chain.

@@ -5,8 +5,8 @@ use crate::{
     wire::{
         audit::{PageStatement, Signed},
         canonical,
-        fact::Chained,
         input::Count,
+        record::Chained,
     },
 };
 

@@ -9,7 +9,7 @@ use super::{
     schema::{audit_postings as postings, audit_shared as shared},
 };
 use crate::store::driver::prelude::*;
-use crate::wire::{error::Result, fact::Record};
+use crate::wire::{error::Result, record::Record};
 
 /// For each owner, the row of the index that a walk along the chain is in the middle of.
 #[derive(Debug, Default)]

@@ -26,8 +26,8 @@ use crate::{
     wire::{
         canonical,
         error::Result,
-        fact::{Chained, Record},
         id::{OwnerId, Seq, is_id},
+        record::{Chained, Record},
     },
 };
 

@@ -11,8 +11,8 @@ use crate::{
     store::{Page, Span, driver::prelude::*, prepared::execute},
     wire::{
         error::Result,
-        fact::{Record, Sharing},
         id::{RoomId, Seq},
+        record::{Record, Sharing},
     },
 };
 
