@@ -97,15 +97,7 @@ pub fn wave_through(
     detail: Option<DecisionDetail<'_>>,
 ) -> Result<()> {
     card.seq = tx.next_seq();
-    record(tx, &mut card, verdict)?;
-    tell(
-        tx,
-        &card,
-        verdict.decision.as_str(),
-        None,
-        Some(OwnersNote { note_to_bot: None }),
-        detail,
-    )?;
+    answer(tx, &mut card, verdict, detail)?;
     tx.add_approved(card)
 }
 
@@ -125,15 +117,7 @@ pub fn decide(
     verdict: &Verdict,
     detail: Option<DecisionDetail<'_>>,
 ) -> Result<()> {
-    record(tx, &mut card, verdict)?;
-    tell(
-        tx,
-        &card,
-        verdict.decision.as_str(),
-        None,
-        Some(OwnersNote { note_to_bot: verdict.note_to_bot.as_deref() }),
-        detail,
-    )?;
+    answer(tx, &mut card, verdict, detail)?;
     tx.update(&card)
 }
 
@@ -142,6 +126,18 @@ pub fn decide(
 pub fn pass_on(tx: &mut Tx<'_>, mut card: Card, verdict: &Verdict) -> Result<()> {
     record(tx, &mut card, verdict)?;
     tx.update(&card)
+}
+
+/// Records `verdict`, and tells the Bot that asked.
+fn answer(
+    tx: &mut Tx<'_>,
+    card: &mut Card,
+    verdict: &Verdict,
+    detail: Option<DecisionDetail<'_>>,
+) -> Result<()> {
+    record(tx, card, verdict)?;
+    let note = OwnersNote { note_to_bot: verdict.note_to_bot.as_deref() };
+    tell(tx, card, verdict.decision.as_str(), None, Some(note), detail)
 }
 
 fn record(tx: &mut Tx<'_>, card: &mut Card, verdict: &Verdict) -> Result<()> {
