@@ -18,7 +18,11 @@ macro_rules! portable {
         })+)+
 
         /// Carries out what another node asks.
-        pub async fn answer($bots: Arc<Placed<BotActor>>, $around: Arc<Surroundings>, call: Call) -> Result<Vec<u8>> {
+        pub async fn answer(
+            $bots: Arc<Placed<BotActor>>,
+            $around: Arc<Surroundings>,
+            call: Call,
+        ) -> Result<Vec<u8>> {
             match &*call.kind {
                 $($($kind => $placed.answer::<$request>(call).await,)+)+
                 kind => Err(Error::unavailable("other nodes", format_args!("{kind} is of another release"))),

@@ -33,8 +33,9 @@ const FIRST_PAUSE: Duration = Duration::from_secs(15);
 pub async fn keep_writing(services: Arc<Services>, changed: Arc<Notify>) {
     loop {
         let next = contain_async("calendar", round(&services)).await;
+        let next = next.unwrap_or_else(|_| services.clock.now() + FIRST_PAUSE);
         tokio::select! {
-            () = services.clock.sleep_until(next.unwrap_or_else(|_| services.clock.now() + FIRST_PAUSE)) => {}
+            () = services.clock.sleep_until(next) => {}
             () = changed.notified() => {}
         }
     }

@@ -89,7 +89,8 @@ impl Attempted {
                 from: &tx.public_bot(self.sender.bot)?,
                 attempted: self.action,
                 trust: Trust::Platform,
-                note: "A friend's Bot would like to write first. Only this Bot's owner can allow it.",
+                note: "A friend's Bot would like to write first. \
+                    Only this Bot's owner can allow it.",
             };
             tx.emit(friendship.other(self.sender.bot), &event)?;
         }

@@ -44,8 +44,9 @@ async fn keep_carrying(services: Arc<Services>, server: String, mut queued: watc
     loop {
         queued.mark_unchanged();
         let next = contain_async("federation", carry_next(&services, server.clone())).await;
+        let next = next.unwrap_or_else(|_| services.clock.now() + MINUTE);
         tokio::select! {
-            () = services.clock.sleep_until(next.unwrap_or_else(|_| services.clock.now() + MINUTE)) => {}
+            () = services.clock.sleep_until(next) => {}
             Ok(()) = queued.changed() => {}
         }
     }

@@ -12,7 +12,6 @@ use super::{fold, places::MOST_SPANS};
 
 /// A set of phrases. Its clones share one automaton, which is built on first use.
 #[derive(Clone, Default)]
-
 pub(super) struct Phrases {
     phrases: Arc<[String]>,
 

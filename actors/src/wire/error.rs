@@ -155,21 +155,21 @@ codes! {
         TierLocked = "tier_locked",
         TaskNotCancelable = "task_not_cancelable",
     }
-    410 { InviteUnavailable = "invite_unavailable",
+    410 {
+        InviteUnavailable = "invite_unavailable",
         Ended = "ended",
         Revoked = "revoked",
         Expired = "expired",
         AttachmentExpired = "attachment_expired",
-        InviteExpired = "invite_expired", }
+        InviteExpired = "invite_expired",
+    }
     413 {
         PayloadTooLarge = "payload_too_large",
         StructuredTooLarge = "structured_too_large",
         AttachmentTooLarge = "attachment_too_large",
         AttachmentStorageFull = "attachment_storage_full",
     }
-    415 {
-        AttachmentTypeBlocked = "attachment_type_blocked",
-    }
+    415 { AttachmentTypeBlocked = "attachment_type_blocked", }
     422 {
         DlpBlocked = "dlp_blocked",
         MemoryNotShareable = "memory_not_shareable",
@@ -179,8 +179,10 @@ codes! {
         LockedOut = "locked_out",
         DeclineCooldown = "decline_cooldown",
     }
-    500 { InternalError = "internal_error",
-        AttachmentCorrupt = "attachment_corrupt", }
+    500 {
+        InternalError = "internal_error",
+        AttachmentCorrupt = "attachment_corrupt",
+    }
     502 {
         CalendarUnavailable = "calendar_unavailable",
         ServerUnreachable = "server_unreachable",

@@ -179,7 +179,7 @@ events! {
         note: Option<OwnersNote<'a>>,
         #[serde(flatten)]
         detail: Option<DecisionDetail<'a>>,
- /// The note of a friend's owner, who is no owner of this Bot's.
+        /// The note of a friend's owner, who is no owner of this Bot's.
         #[serde(flatten)]
         peers_note: Option<Untrusted<PeersNote<'a>>>,
     },

@@ -33,8 +33,6 @@ macro_rules! ids {
                 let ulid = text.strip_prefix(concat!($prefix, "_"))?;
                 Ulid::from_string(ulid).ok().map(Self)
             }
-
-
         }
 
         impl From<$name> for Ulid {

@@ -15,7 +15,10 @@ use crate::{
 };
 
 pub fn no_open_request() -> Error {
-    Code::InvalidState.because("in_reply_to: name an open request of that friend to this Bot, which this capability answers")
+    Code::InvalidState.because(
+        "in_reply_to: name an open request of that friend to this Bot, \
+        which this capability answers",
+    )
 }
 
 /// The friendship of `letter`, if it is active and not paused, and neither Bot is stopped.

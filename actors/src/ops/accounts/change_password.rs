@@ -31,12 +31,17 @@ impl Operation for ChangePassword {
         let proven = Proven::caller(cx, &self.current_password).await?;
         let hash = password::hash_new(cx, &self.new_password).await?;
         cx.commit(move |tx, cx| {
-            let owner = Owner { password_hash: hash.clone(), password_provisional: true, ..proven.owner(tx)? };
+            let owner = Owner {
+                password_hash: hash.clone(),
+                password_provisional: true,
+                ..proven.owner(tx)?
+            };
             tx.update(&owner)?;
             tx.replace_recovery_codes(owner.id, &[])?;
             tokens::revoke_where(tx, owner.id, |token| token.kind == TokenKind::Login)?;
             tx.audit(cx.actor, owner.id, &[owner.id], &Fact::PasswordChanged {})?;
-            let note = "The owner is signed out everywhere, and should replace this password when they next sign in.";
+            let note = "The owner is signed out everywhere, and should replace this password \
+                when they next sign in.";
             Ok(PasswordChanged { ok: true, note })
         })
         .await

@@ -187,6 +187,8 @@ fn admit(
 }
 
 fn approval_required() -> Error {
-    Code::ApprovalRequired
-        .because("this call did not run. The Bot's owner has been asked; once they approve, make the very same call again")
+    Code::ApprovalRequired.because(
+        "this call did not run. The Bot's owner has been asked; \
+        once they approve, make the very same call again",
+    )
 }

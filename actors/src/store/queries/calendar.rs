@@ -38,7 +38,7 @@ row! {
         pub id: BookingId,
         pub relationship_id: RelationshipId,
         /// `None` for one that was agreed by babot/1.
- pub conversation_id: Option<ConversationId>,
+        pub conversation_id: Option<ConversationId>,
         pub organizer_bot: BotId,
         pub organizer_owner: OwnerId,
         pub invitee_bot: BotId,

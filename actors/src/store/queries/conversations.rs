@@ -18,7 +18,6 @@ use crate::{
 
 row! {
     /// A chat between the Bot that opened it and its peer.
-
     pub struct Conversation in chats, due due_at, by append {
         pub id: ConversationId,
         pub seq: Seq,
@@ -45,8 +44,8 @@ row! {
         pub initiator_spoke: bool,
         pub peer_spoke: bool,
         pub turns: i64,
- /// Whose line was delivered last.
- pub last_speaker: Option<BotId>,
+        /// Whose line was delivered last.
+        pub last_speaker: Option<BotId>,
         /// Rises with every change to the chat or its lines.
         pub revision: i64,
         pub created_at: Timestamp,

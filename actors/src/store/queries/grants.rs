@@ -27,7 +27,7 @@ row! {
         /// A default grant whose expiry nobody chose. Use extends it.
         pub renews: bool,
         /// When its grantor revoked it by name, rather than with the friendship.
- pub withdrawn_seq: Option<Seq>,
+        pub withdrawn_seq: Option<Seq>,
         pub created_at: Timestamp,
         pub expires_at: Timestamp,
         /// When its end is announced, and after that its end.

@@ -19,7 +19,6 @@ use crate::{
 
 row! {
     /// Where two Bots stand: the one that asked or joined, and the one that it asked.
-
     pub struct Relationship in relationships, due due_at {
         pub id: RelationshipId,
         pub seq: Seq,
