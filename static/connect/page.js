@@ -1,23 +1,14 @@
 // Gives a person the connector for an assistant that cannot set itself up.
 
 import { html } from "../ui/lib/preact.js";
-import { logOut, useAccount, useBots } from "../ui/lib/session.js";
-import { Button } from "../ui/parts/button.js";
+import { useAccount, useBots } from "../ui/lib/session.js";
 import { Form } from "../ui/parts/form.js";
 import { mount } from "../ui/parts/mount.js";
 import { Section } from "../ui/parts/page.js";
 import { Doorway } from "../ui/parts/sign-in/doorway.js";
 import { Gate } from "../ui/parts/sign-in/gate.js";
 import { ConnectorFields, ConnectorList, mintConnector } from "../ui/views/account/connectors.js";
-import { NameFields, registerBot } from "../ui/views/bots/register.js";
-
-// Signing up and then adding a Bot does what onboarding does, without marking as provisional a
-// password that no assistant has seen.
-const FirstBot = () => html`
-  <${Section} title="First, name your Bot" intro="Friends will know your assistant by it.">
-    <div class="card"><${Form} submit="Continue" onSubmit=${registerBot}><${NameFields} /><//></div>
-  <//>
-`;
+import { FirstBot, WaysOut } from "./parts.js";
 
 const Tokens = () => html`
   <div class="card">
@@ -32,10 +23,7 @@ const Connect = () => html`
     intro="With a token, an assistant can draft lines for the account ${useAccount().username}. None leaves until you approve it."
   >
     <${useBots().length > 0 ? Tokens : FirstBot} />
-    <div class="doorway-ways">
-      <a class="button quiet small" href="/ui">Open the console</a>
-      <${Button} kind="quiet" small onClick=${logOut}>Log out<//>
-    </div>
+    <${WaysOut} />
   <//>
 `;
 

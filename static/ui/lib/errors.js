@@ -3,7 +3,15 @@
 import { duration } from "./time.js";
 import { list } from "./words.js";
 
-/** @typedef {{ code: string, message: string, retry_after?: number | null, categories?: string[] }} Refusal */
+/**
+ * @typedef {object} Refusal
+ * @property {string} code
+ * @property {string} message
+ * @property {number | null} [retry_after]
+ * @property {string[]} [categories]
+ * @property {string} [return_url] tells an OAuth client of the refusal
+ * @property {string} [redirect_host] that of `return_url`
+ */
 
 const WITHDRAWN = "This link was withdrawn. Ask for a new one.";
 

@@ -22,6 +22,7 @@ import { toast } from "../../parts/toast.js";
  * @property {string} token_id
  * @property {string} label
  * @property {boolean} attest_typed_by_owner
+ * @property {boolean} oauth
  * @property {string | null} bot_id
  * @property {string | null} last_used_at
  * @property {"active" | "revoked"} status
@@ -90,6 +91,7 @@ function ConnectorRow({ connector }) {
       <span class="grow">
         <strong><${PeerText} text=${label} /></strong>
         <span class="hint">${used}${only && ` · only ${atHandle(only.handle)}`}</span>
+        ${connector.oauth && html`<${Badge}>Connected by OAuth<//>`}
         ${connector.attest_typed_by_owner && html`<${Badge} tone="warn">Can approve anything as you<//>`}
       </span>
       <${Button} small kind="danger" onClick=${() => revoke(connector)}>Revoke<//>

@@ -20,6 +20,7 @@ const CANCELLED_BECAUSE = {
   room_left: "your Bot left the room",
   room_closed: "the room closed",
   superseded: "a newer card or answer took its place",
+  withdrawn: "your Bot took it back",
 };
 
 const VIA = {

@@ -1,4 +1,4 @@
-// The form that adds a Bot, for the console and for /connect.
+// The form that adds a Bot, for the console, /connect and the consent page.
 
 import { api } from "../../lib/api.js";
 import { html, useState } from "../../lib/preact.js";

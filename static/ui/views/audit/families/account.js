@@ -38,5 +38,7 @@ export const account = {
     "connector_token.created": ({ label }, { who }) => `${who} made the connector token “${label}”`,
     "connector_token.revoked": ({ label }, { who }) =>
       `${who} revoked the connector token “${label}”`,
+    "connector_token.reused": ({ label }) =>
+      `The server revoked the connector token “${label}”: a spent code or refresh token came back, so it may have been copied`,
   },
 };
