@@ -22,18 +22,15 @@ const SCENARIOS = {
   ],
 };
 
-function runScenario(url, revision, scenario) {
-  const args = [
-    ["server", "--url", url],
-    ["--spec-version", revision],
-    ["--scenario", scenario],
-    ["--expected-failures", EXPECTED_FAILURES],
-  ].flat();
-  return new Promise((resolve) => {
-    execFile(RUNNER, args, { timeout: 60_000 }, (error, stdout, stderr) =>
-      resolve({ passed: !error, report: stdout + stderr }),
+async function assertPasses(...args) {
+  const { error, report } = await new Promise((resolve) => {
+    execFile(RUNNER, args.flat(), { timeout: 60_000 }, (error, stdout, stderr) =>
+      resolve({ error, report: stdout + stderr }),
     );
   });
+  assert.ok(!error, report);
+  // A scenario that checked nothing also exits with 0.
+  assert.match(report, /Passed: [1-9]/);
 }
 
 for (const [revision, scenarios] of Object.entries(SCENARIOS)) {
@@ -43,12 +40,22 @@ for (const [revision, scenarios] of Object.entries(SCENARIOS)) {
     const proxy = await startTokenProxy(t, server, connector.token);
 
     for (const scenario of scenarios) {
-      await t.test(scenario, async () => {
-        const { passed, report } = await runScenario(`${proxy}/mcp`, revision, scenario);
-        assert.ok(passed, report);
-        // A scenario that checked nothing also exits with 0.
-        assert.match(report, /Passed: [1-9]/);
-      });
+      await t.test(scenario, () =>
+        assertPasses(
+          ["server", "--url", `${proxy}/mcp`],
+          ["--spec-version", revision],
+          ["--scenario", scenario],
+          ["--expected-failures", EXPECTED_FAILURES],
+        ),
+      );
     }
   });
 }
+
+test("the authorization server's metadata", async (t) => {
+  const { url } = await startServer(t);
+  await assertPasses(
+    ["authorization", "--url", url],
+    ["--scenario", "authorization-server-metadata-endpoint"],
+  );
+});

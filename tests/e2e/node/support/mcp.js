@@ -40,7 +40,8 @@ export function connect(t, library, { mcp_url, token }) {
 /** The same, to the stdio server that an entry of `mcpServers` starts. */
 export const spawnServer = (t, library, entry) => attach(t, library, new library.Stdio(entry));
 
-async function attach(t, library, transport) {
+/** The same, over any of the library's transports. */
+export async function attach(t, library, transport) {
   const client = library.newClient();
   await client.connect(transport);
   t.after(() => client.close());

@@ -1,13 +1,13 @@
 """Keeps generated input from making the server call any host but the suite's own listener.
 
-The server calls the HTTP URLs that it is given as webhooks and calendars. An invite link makes it
-call only a listed server, and the listener is the only one listed.
+The server calls the HTTP URLs that it is given as webhooks, calendars and OAuth client ids. An
+invite link makes it call only a listed server, and the listener is the only one listed.
 """
 
 import json
 import re
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 
 def confine(value: Any, listener: str, name: str = "") -> Any:
@@ -22,6 +22,10 @@ def confine(value: Any, listener: str, name: str = "") -> Any:
         )
     if isinstance(value, str) and value and (name.endswith("url") or has_http_scheme(value)):
         return f"{listener}/{quote(value, safe='', errors='replace')}"
+    # An OAuth request is a query in a string, where escapes can hide a URL.
+    if isinstance(value, str) and has_http_scheme(unquote(value)):
+        pairs = [(key, confine(each, listener)) for key, each in parse_qsl(value)]
+        return urlencode(pairs, errors="replace")
     return value
 
 

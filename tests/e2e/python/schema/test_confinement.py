@@ -1,5 +1,5 @@
 import json
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -21,3 +21,8 @@ def test_a_url_in_any_place_leads_to_the_listener(url: str) -> None:
 def test_any_text_in_a_url_field_leads_to_the_listener() -> None:
     confined = confine({"webhook_url": "@a.invalid", "label": "@a.invalid"}, LISTENER)
     assert confined == {"webhook_url": f"{LISTENER}/%40a.invalid", "label": "@a.invalid"}
+
+
+def test_a_url_escaped_in_a_query_leads_to_the_listener() -> None:
+    query = confine({"query": "client_id=%68ttps%3A%2F%2Fa.invalid%2Fc&state=1"}, LISTENER)["query"]
+    assert [urlsplit(each).netloc for each in parse_qs(query)["client_id"]] == ["127.0.0.1:1"]

@@ -26,7 +26,8 @@ function findChromium() {
 
 /**
  * Opens `path` in a fresh profile, signed in if `as` is a person. `faults` grows whenever a page of
- * that profile throws, logs an error, breaks its policy or asks another origin.
+ * that profile throws, logs an error, breaks its policy or asks another origin than the
+ * server's and `leavesFor`.
  */
 export async function openPage(server, path, options = {}) {
   const { as, screen = DESKTOP, colorScheme = "light", timezoneId = "UTC" } = options;
@@ -45,13 +46,13 @@ export async function openPage(server, path, options = {}) {
     storageState: { cookies: [], origins: [{ origin: server.url, localStorage }] },
   });
   context.setDefaultTimeout(PATIENCE_MS);
-  const faults = await watch(context, server.url);
+  const faults = await watch(context, [server.url, options.leavesFor]);
   const page = await context.newPage();
   await page.goto(path);
   return { page, faults };
 }
 
-async function watch(context, origin) {
+async function watch(context, origins) {
   const faults = [];
   context.on("weberror", (thrown) => faults.push(thrown.error().stack));
   context.on("dialog", (dialog) => {
@@ -69,7 +70,9 @@ async function watch(context, origin) {
   });
   context.on("request", (request) => {
     const url = new URL(request.url());
-    if (url.protocol !== "data:" && url.origin !== origin) faults.push(`a request to ${url}`);
+    if (url.protocol !== "data:" && !origins.includes(url.origin)) {
+      faults.push(`a request to ${url}`);
+    }
   });
   await context.addInitScript(() =>
     addEventListener("securitypolicyviolation", ({ violatedDirective, blockedURI }) =>

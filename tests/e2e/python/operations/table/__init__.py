@@ -12,6 +12,7 @@ from . import (
     letters,
     local_rooms,
     memories,
+    oauth,
     push,
     rooms,
     visitors,
@@ -19,6 +20,7 @@ from . import (
 
 SUBJECTS = (
     accounts,
+    oauth,
     bots,
     friends,
     chats,
