@@ -1,0 +1,1 @@
+"""The official A2A client as the Bot of one owner, whose friend uses MCP."""
