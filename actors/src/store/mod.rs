@@ -10,9 +10,11 @@ mod commit;
 mod connection;
 mod driver;
 mod follower;
+mod intake;
 mod journal;
 mod lists;
 mod location;
+mod overlap;
 mod prepared;
 mod publisher;
 mod queries;
@@ -45,14 +47,21 @@ pub use self::{
     side::Side,
     tx::{NoSubject, Party, Tx},
 };
-use self::{location::Purpose, publisher::Publisher, readers::Readers, writer::Writer};
+use self::{
+    intake::Intake,
+    location::Purpose,
+    overlap::Overlap,
+    publisher::Publisher,
+    readers::Readers,
+    writer::{Flush, Writer},
+};
 use crate::{
     runtime::{
         clock::Clock,
         faults::Faults,
         threads::{Threads, blocking},
     },
-    wire::error::Result,
+    wire::error::{Error, Result},
 };
 
 /// A write: it checks, then changes rows, emits events and records facts, all or nothing.
@@ -66,6 +75,8 @@ impl<T, F: Fn(&mut Tx<'_>) -> Result<T> + Send + 'static> Change<T> for F {}
 #[derive(Clone)]
 pub struct Store {
     writer: Addr<Writer>,
+    intake: Arc<Intake>,
+    overlap: Option<Arc<Overlap>>,
     readers: Readers,
     has_failed: Arc<AtomicBool>,
     follower: Option<Arc<Follower>>,
@@ -85,9 +96,10 @@ impl Store {
         let publisher = Arc::new(Publisher::new(observers, last));
         let follower = place.is_shared().then(|| Follower::new(&place, publisher.clone()).into());
         let writer = Writer::new(place.clone(), db, publisher, clock, faults)?;
-        let has_failed = writer.has_failed.clone();
+        let (intake, overlap, has_failed) =
+            (writer.intake.clone(), writer.overlap.clone(), writer.has_failed.clone());
         let writer = Writer::start_in_arbiter(&threads.start("writer")?, |_| writer);
-        Ok(Self { writer, readers: Readers::new(place), has_failed, follower })
+        Ok(Self { writer, intake, overlap, readers: Readers::new(place), has_failed, follower })
     }
 
     /// What hears of other nodes' commits, if there can be any.
@@ -106,15 +118,23 @@ impl Store {
     /// Applies `change`. Success means that it is on disk, with its events and audit records.
     /// It runs to its end even if this future is dropped.
     pub async fn commit<T: Send + 'static>(&self, change: impl Change<T>) -> Result<T> {
-        writer::submit(&self.writer, change).await
+        let (job, answer) = intake::job(change);
+        if self.intake.add(job) {
+            self.writer.do_send(Flush);
+        }
+        answer.await.map_err(|_| Error::internal("the persistence actor has stopped"))?
     }
 
-    /// Runs `query` on one snapshot of what has been committed.
+    /// Runs `query` on one snapshot of what has been committed. It answers only once that is on disk.
     pub async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(&mut Db) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.readers.read(query).await
+        let outcome = self.readers.read(query).await;
+        if let Some(overlap) = &self.overlap {
+            overlap.settled().await;
+        }
+        outcome
     }
 
     /// Writes the database anew, with no trace of what has been deleted or replaced. Writes fail meanwhile.

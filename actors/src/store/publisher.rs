@@ -13,7 +13,7 @@ use super::{Commit, Db};
 
 /// Hears of each commit once it is on disk, and before any of its changes is answered.
 pub trait Observer: Send + Sync {
-    /// Runs on the writer's thread, so it must not wait.
+    /// The next commit waits for this, so it must not wait itself.
     fn committed(&self, commit: &Commit);
 
     /// This node was away for so long that it will never hear of some commits.

@@ -1,42 +1,42 @@
 //! The persistence actor: the one write connection, and group commit.
 //!
 //! It applies all that is queued in one transaction, commits once, publishes, and only then
-//! answers. It never waits for a batch to fill.
+//! answers. In a crowd, a batch also takes in what comes meanwhile, and its sync
+//! [overlaps](super::overlap) the next.
 //!
 //! There are no savepoints, which would cost every change a copy of each page that it touches.
 //! A change that is refused before it writes leaves nothing to undo. One that fails after writing
 //! spoils the transaction: that is rolled back, and its neighbours are applied again without it.
 
-use std::{
-    collections::VecDeque,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
 };
 
-use actix::{Actor, Addr, AsyncContext, Context, Handler, Message};
-use tokio::sync::oneshot;
-use tracing::Span;
+use actix::{Actor, AsyncContext, Context, Handler, Message};
 
 use super::{
-    Change, Db, Location, OpenError, Tx, batch::Batch, journal::Copier, location::Purpose,
+    Commit, Db, Location, OpenError, Tx,
+    batch::Batch,
+    intake::{Intake, Job, LARGEST_BATCH},
+    journal::Copier,
+    location::Purpose,
+    overlap::{Overlap, Unsynced},
     publisher::Publisher,
 };
 use crate::{
     runtime::{
         clock::Clock,
         faults::Faults,
-        lease::{self, Lease},
         supervision::{Backoff, contain},
     },
-    wire::error::{Code, Error, Result},
+    wire::error::{Code, Result},
 };
 
 const NAME: &str = "persistence";
 
-/// Bounds how long the first change of a batch waits for the last.
-const LARGEST_BATCH: usize = 256;
+/// After a batch of this many, more are expected at once. Below it, an overlap would only slow reads.
+const CROWD: usize = 12;
 
 pub(super) struct Writer {
     place: Location,
@@ -44,7 +44,10 @@ pub(super) struct Writer {
     db: Option<Db>,
     /// Only SQLite has one. It is away while it copies.
     copier: Option<Box<Copier>>,
-    queue: VecDeque<Box<dyn Job>>,
+    pub intake: Arc<Intake>,
+    /// Only SQLite has one.
+    pub overlap: Option<Arc<Overlap>>,
+    is_crowded: bool,
     publisher: Arc<Publisher>,
     backoff: Backoff,
     clock: Clock,
@@ -53,61 +56,8 @@ pub(super) struct Writer {
     pub has_failed: Arc<AtomicBool>,
 }
 
-/// A change of any type, and whoever waits for it.
-trait Job: Send {
-    /// Applies the change and keeps its outcome.
-    fn apply(&mut self, tx: &mut Tx<'_>) -> Result<()>;
-    /// Sends the kept outcome, or else `failure`.
-    fn answer(self: Box<Self>, failure: Option<Error>);
-}
-
-struct Submitted<T, C> {
-    change: C,
-    outcome: Option<Result<T>>,
-    reply: oneshot::Sender<Result<T>>,
-    /// The request that it is for, which the log names.
-    span: Span,
-    /// Those of the actors that it comes from.
-    leases: Vec<Lease>,
-}
-
-impl<T: Send, C: Change<T>> Job for Submitted<T, C> {
-    fn apply(&mut self, tx: &mut Tx<'_>) -> Result<()> {
-        let _request = self.span.enter();
-        let fenced = self.leases.iter().try_for_each(|lease| tx.confirm_lease(*lease));
-        self.outcome
-            .insert(fenced.and_then(|()| (self.change)(tx)))
-            .as_ref()
-            .map(drop)
-            .map_err(Error::clone)
-    }
-
-    fn answer(self: Box<Self>, failure: Option<Error>) {
-        if let Some(outcome) = failure.map(Err).or(self.outcome) {
-            // The caller may have gone away.
-            let _ = self.reply.send(outcome);
-        }
-    }
-}
-
-pub(super) async fn submit<T: Send + 'static>(
-    writer: &Addr<Writer>,
-    change: impl Change<T>,
-) -> Result<T> {
-    let (reply, answer) = oneshot::channel();
-    let job =
-        Submitted { change, outcome: None, reply, span: Span::current(), leases: lease::held() };
-    writer.do_send(Enqueue(Box::new(job)));
-    answer.await.map_err(|_| Error::internal("the persistence actor has stopped"))?
-}
-
-struct Enqueue(Box<dyn Job>);
-
-impl Message for Enqueue {
-    type Result = ();
-}
-
-struct Flush;
+/// Changes wait in the intake.
+pub(super) struct Flush;
 
 impl Message for Flush {
     type Result = ();
@@ -124,14 +74,9 @@ impl Actor for Writer {
     type Context = Context<Self>;
 }
 
-impl Handler<Enqueue> for Writer {
-    type Result = ();
-
-    fn handle(&mut self, Enqueue(job): Enqueue, context: &mut Context<Self>) {
-        self.queue.push_back(job);
-        if self.queue.len() == 1 {
-            self.schedule_flush(context);
-        }
+impl Drop for Writer {
+    fn drop(&mut self) {
+        self.intake.close();
     }
 }
 
@@ -139,11 +84,13 @@ impl Handler<Flush> for Writer {
     type Result = ();
 
     fn handle(&mut self, _: Flush, context: &mut Context<Self>) {
-        let batch = self.queue.drain(..self.queue.len().min(LARGEST_BATCH)).collect();
-        self.write(batch);
+        self.write(self.intake.take(if self.is_crowded { 1 } else { LARGEST_BATCH }));
         self.tend_journal(context);
-        if !self.queue.is_empty() {
-            self.schedule_flush(context);
+        if self.intake.has_more() {
+            match self.backoff.pause() {
+                Some(pause) => drop(context.notify_later(Flush, pause)),
+                None => context.address().do_send(Flush),
+            }
         }
     }
 }
@@ -164,21 +111,28 @@ impl Handler<Copied> for Writer {
 impl Writer {
     pub fn new(
         place: Location,
-        db: Db,
+        mut db: Db,
         publisher: Arc<Publisher>,
         clock: Clock,
         faults: Faults,
     ) -> Result<Self, OpenError> {
-        let copier = match &place {
-            Location::File(path) => Some(Copier::open(path)?.into()),
+        let (intake, backoff, has_failed): (Arc<Intake>, _, _) = Default::default();
+        let (copier, overlap) = match &place {
+            Location::File(path) => {
+                // If a sync failed, what the log seems to hold may be only in memory. A copy writes it anew.
+                let _ = db.restart_journal();
+                Some((Copier::open(path)?.into(), Overlap::new(path, intake.clone())?.into()))
+            }
             Location::Postgres(_) => None,
-        };
-        let (queue, backoff, has_failed) = Default::default();
+        }
+        .unzip();
         Ok(Self {
             place,
             db: Some(db),
             copier,
-            queue,
+            intake,
+            overlap,
+            is_crowded: false,
             publisher,
             backoff,
             clock,
@@ -201,62 +155,94 @@ impl Writer {
         }
     }
 
-    /// The flush goes to the back of the mailbox, so it takes in all that has arrived by then.
-    fn schedule_flush(&self, context: &mut Context<Self>) {
-        match self.backoff.pause() {
-            Some(pause) => drop(context.notify_later(Flush, pause)),
-            None => context.address().do_send(Flush),
-        }
-    }
-
     fn write(&mut self, mut jobs: Vec<Box<dyn Job>>) {
         while !jobs.is_empty() {
             let mut spoiler = None;
             let failure = match contain(NAME, || self.attempt(&mut jobs, &mut spoiler)) {
-                Ok(()) => {
+                Ok(unsynced) => {
                     self.backoff.succeeded();
-                    return jobs.into_iter().for_each(|job| job.answer(None));
+                    self.is_crowded = self.overlap.is_some() && jobs.len() >= CROWD;
+                    return self.conclude(jobs, unsynced);
                 }
                 Err(failure) => failure,
             };
+            // A refusal may rest on the commit before.
+            self.intake.await_sync();
             if failure.code() == Code::InternalError {
                 self.db = None;
                 self.backoff.failed();
             }
             self.has_failed.fetch_or(spoiler.is_none(), Ordering::Relaxed);
-            // Those after the spoiler wait for the next batch, so that a run of spoilers costs
-            // each change at most one more try.
+            // Those after the spoiler wait for the next batch, and this one does not grow, so that a
+            // run of spoilers costs each change at most one more try.
+            self.is_crowded = false;
             if let Some(index) = spoiler {
-                jobs.drain(index + 1..).rev().for_each(|job| self.queue.push_front(job));
+                self.intake.put_back(jobs.split_off(index + 1));
             }
             let failed = jobs.drain(spoiler.unwrap_or(0)..);
             failed.for_each(|job| job.answer(Some(failure.clone())));
         }
     }
 
-    /// Commits `jobs` together. If one of them is to blame for a failure, `spoiler` is its index.
-    fn attempt(&mut self, jobs: &mut [Box<dyn Job>], spoiler: &mut Option<usize>) -> Result<()> {
+    /// Commits `jobs` together, and returns the commit if it has yet to be synced and published. If
+    /// one of them is to blame for a failure, `spoiler` is its index.
+    fn attempt(
+        &mut self,
+        jobs: &mut Vec<Box<dyn Job>>,
+        spoiler: &mut Option<usize>,
+    ) -> Result<Option<(Unsynced, Commit)>> {
         let db = match &mut self.db {
             Some(db) => db,
             closed => closed.insert(
                 Db::open(&self.place, Purpose::Writing).map_err(OpenError::before_writing)?,
             ),
         };
-        let committed = db.writing(|db| {
+        let overlap = self.overlap.as_ref().filter(|_| self.is_crowded);
+        let log = overlap.and_then(|overlap| overlap.open_log().ok());
+        db.0.pragma(if log.is_some() {
+            "PRAGMA synchronous = NORMAL"
+        } else {
+            "PRAGMA synchronous = FULL"
+        })?;
+        let (committed, unsynced) = db.writing(|db| {
             let mut batch = Batch::begin(db, self.clock.now(), self.publisher.opened_at)?;
-            for (index, job) in jobs.iter_mut().enumerate() {
+            let mut index = 0;
+            while let Some(job) = jobs.get_mut(index) {
                 *spoiler = Some(index);
                 let mut tx = Tx::new(db, &mut batch);
                 let outcome = job.apply(&mut tx);
                 self.faults.strike(NAME);
                 outcome.or_else(|refusal| tx.survive(refusal))?;
+                index += 1;
+                if self.is_crowded && index == jobs.len() {
+                    jobs.extend(self.intake.another(index));
+                }
             }
             *spoiler = None;
-            batch.finish(db)
+            let committed = batch.finish(db)?;
+            self.intake.await_sync();
+            Ok((committed, overlap.zip(log).map(|(overlap, log)| overlap.begin(log))))
         })?;
-        if let Some((commit, logged)) = committed {
+        let Some((commit, logged)) = committed else { return Ok(None) };
+        if unsynced.is_none() {
             self.publisher.publish_own(db, &commit, logged);
         }
-        Ok(())
+        Ok(unsynced.map(|unsynced| (unsynced, commit)))
+    }
+
+    /// Answers the `jobs` of a commit, once that is on disk and published.
+    fn conclude(&self, jobs: Vec<Box<dyn Job>>, unsynced: Option<(Unsynced, Commit)>) {
+        let Some((unsynced, commit)) = unsynced else {
+            return jobs.into_iter().for_each(|job| job.answer(None));
+        };
+        let publisher = self.publisher.clone();
+        tokio::task::spawn_blocking(move || {
+            unsynced.sync();
+            let failure = contain(NAME, || Ok(publisher.offer(&commit))).err();
+            drop(unsynced);
+            for job in jobs {
+                job.answer(failure.clone());
+            }
+        });
     }
 }
