@@ -24,8 +24,12 @@ export const USUAL_TERMS = { days: 90, window_days: 14, from: "09:00", until: "1
 /** @param {string} capability */
 export const capabilityName = (capability) => CAPABILITIES[capability]?.name ?? capability;
 
-/** "14 days ahead, 09:00–18:00", or "" @param {Scope | null | undefined} scope */
+/**
+ * "14 days ahead, 09:00–18:00", or "" for no scope. A part that is left out has no limit.
+ * @param {Scope | null | undefined} scope
+ */
 export function scopeText(scope) {
-  const days = scope?.window_days && `${count(scope.window_days, "day")} ahead`;
-  return [days, scope?.hours?.replace("-", "–")].filter(Boolean).join(", ");
+  if (!scope?.window_days && !scope?.hours) return "";
+  const days = scope.window_days ? count(scope.window_days, "day") : "any number of days";
+  return `${days} ahead, ${scope.hours?.replace("-", "–") ?? "at all hours"}`;
 }

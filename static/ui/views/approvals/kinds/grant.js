@@ -8,15 +8,6 @@ import { bind, botParty, facts, prose } from "./pieces.js";
 /** @import { GrantCard } from "../../../lib/types.js" */
 /** @import { Editor, Kind } from "./index.js" */
 
-/** @param {GrantCard["grant_request"]} request */
-const scopeOf = ({ capability, scope }) =>
-  capability === BUSY_TIMES
-    ? {
-        window_days: scope.window_days ?? USUAL_TERMS.window_days,
-        hours: scope.hours ?? `${USUAL_TERMS.from}-${USUAL_TERMS.until}`,
-      }
-    : null;
-
 /** @param {string} typed */
 function wholeDays(typed) {
   if (!/^0*[1-9]\d*$/.test(typed)) throw new Error("Days must be a whole number, from 1 up.");
@@ -25,9 +16,9 @@ function wholeDays(typed) {
 
 /** @param {GrantCard["grant_request"]} request @returns {Editor} */
 function termsEditor(request) {
-  const scope = scopeOf(request);
+  const scope = request.capability === BUSY_TIMES ? request.scope : null;
   const [from = "", until = ""] =
-    scope?.hours.split("-").map((time) => time.padStart(5, "0")) ?? [];
+    scope?.hours?.split("-").map((time) => time.padStart(5, "0")) ?? [];
   return {
     drafted: {
       days: String(USUAL_TERMS.days),
@@ -53,8 +44,12 @@ function termsEditor(request) {
       edited_params: {
         expires_in_days: wholeDays(fields.days),
         scope: scope && {
-          window_days: wholeDays(fields.ahead),
-          hours: `${fields.from}-${fields.until}`,
+          // A limit that was not asked for may stay blank.
+          window_days: scope.window_days || fields.ahead ? wholeDays(fields.ahead) : undefined,
+          hours:
+            scope.hours || fields.from || fields.until
+              ? `${fields.from}-${fields.until}`
+              : undefined,
         },
       },
     }),
@@ -73,7 +68,7 @@ export function grant(card) {
     fromPeer,
     body: facts({
       [fromPeer ? "They ask to" : "You ask to"]: capabilityName(request.capability),
-      Within: scopeText(scopeOf(request)),
+      Within: scopeText(request.scope),
       For: fromPeer && count(USUAL_TERMS.days, "day"),
     }),
     extras:
