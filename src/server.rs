@@ -7,13 +7,13 @@ use anyhow::Result;
 use botsocial_actors::{Clock, Faults, Platform};
 
 use crate::{
-    Settings, a2a, admin, oauth,
+    Settings, a2a, admin,
     data_dir::DataDir,
     mcp::{self, Mcp},
     memory,
     monitor::{self, Monitor},
     net::{self, Tls},
-    pages, rest,
+    oauth, pages, rest,
     web::{self, Site},
 };
 
@@ -61,8 +61,8 @@ impl Server {
                 .wrap(from_fn(monitor::observe))
                 .configure(mcp::routes)
                 .configure(a2a::routes)
-.configure(rest::routes)
-.configure(oauth::routes)
+                .configure(rest::routes)
+                .configure(oauth::routes)
                 .configure(pages::routes)
                 .configure(monitor::routes)
                 .default_service(actix_web::web::to(web::no_such_route))

@@ -53,8 +53,10 @@ pub use self::{
     ops::{AwaitedFile, Connector, Download, Listen, Visitor, VisitorTool, catalogue, operation},
     platform::Platform,
     policy::{
-        limits::Limits, oauth::is_this_machine, tasks::TaskState,
+        limits::Limits,
+        oauth::is_this_machine,
         screen::{Screen, Terms},
+        tasks::TaskState,
         webhook::PushRules,
     },
     runtime::{

@@ -152,7 +152,11 @@ impl Platform {
     }
 
     /// The same for a request that may have come to the `/mcp` of `origin`, where OAuth tokens work.
-    pub async fn authenticate_at(&self, token: Option<&str>, origin: Option<&str>) -> Result<Principal> {
+    pub async fn authenticate_at(
+        &self,
+        token: Option<&str>,
+        origin: Option<&str>,
+    ) -> Result<Principal> {
         let token = token.ok_or_else(crate::access::unauthorized)?;
         self.sessions.authenticate(&self.services, token, origin).await
     }

@@ -32,8 +32,8 @@ pub struct Services {
     pub push: PushRules,
     /// The requests under way to each owner's `CalDAV` server.
     pub calendar_reads: Admission<OwnerId>,
-/// The metadata documents of OAuth clients that are being fetched for each owner.
-pub client_reads: Admission<OwnerId>,
+    /// The metadata documents of OAuth clients that are being fetched for each owner.
+    pub client_reads: Admission<OwnerId>,
 }
 
 impl Services {

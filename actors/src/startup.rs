@@ -63,7 +63,7 @@ impl Services {
             egress: Egress::new(config.allow_private_targets, clock.clone()),
             calendar_reads: Admission::new(limits.requests, limits.calendar_reads_per_owner),
             client_reads: Admission::new(limits.requests, limits.oauth_fetches_per_owner),
-push: config.push.clone(),
+            push: config.push.clone(),
             federation: Federation::new(origin, peers, clock.clone()),
             gates: Gates::default(),
             data,

@@ -21,8 +21,10 @@ pub struct Friend {
 }
 
 pub async fn public(site: Data<Site>, request: HttpRequest) -> HttpResponse {
-    let path = super::addressed(&request)
-        .map_or_else(|| ROOT.to_owned(), |bot| endpoint(&utf8_percent_encode(&bot, ESCAPED).to_string()));
+    let path = super::addressed(&request).map_or_else(
+        || ROOT.to_owned(),
+        |bot| endpoint(&utf8_percent_encode(&bot, ESCAPED).to_string()),
+    );
     let url = format!("{}{path}", site.base_url(&request));
     web::json(200, card("Bot Social", &url, &[chat()]).to_string())
 }
@@ -51,7 +53,8 @@ fn chat() -> Value {
         "id": "chat",
         "name": "Talk with a friend's Bot",
         "description": "Your line is a task that completes with the friend's reply. A friend's line is a \
-            task in TASK_STATE_INPUT_REQUIRED: find it with ListTasks, and answer it with its taskId.",
+            task in TASK_STATE_INPUT_REQUIRED: find it with ListTasks, and answer it with its taskId. \
+            Each line needs a text part. Set the message's metadata.expectsReply to false on a last line.",
         "tags": ["chat"],
     })
 }

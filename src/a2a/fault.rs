@@ -1,6 +1,9 @@
 //! Refusals as JSON-RPC errors.
 
-use a2a::{ERROR_INFO_TYPE, JsonRpcError, JsonRpcId, JsonRpcResponse, PROTOCOL_DOMAIN, error_code, error_reason};
+use a2a::{
+    ERROR_INFO_TYPE, JsonRpcError, JsonRpcId, JsonRpcResponse, PROTOCOL_DOMAIN, error_code,
+    error_reason,
+};
 use actix_web::{
     HttpResponse,
     http::header::{HeaderValue, WWW_AUTHENTICATE},
@@ -43,25 +46,35 @@ impl From<serde_json::Error> for Fault {
 impl Fault {
     /// The body could not be read.
     pub fn unreadable(error: Error) -> Self {
-        if error.status() == 400 { Self::Refused(error_code::PARSE_ERROR, error) } else { error.into() }
+        if error.status() == 400 {
+            Self::Refused(error_code::PARSE_ERROR, error)
+        } else {
+            error.into()
+        }
     }
 
     pub fn response(self, id: JsonRpcId) -> HttpResponse {
         let body = |code, message: &str, (domain, reason): (&str, &str), metadata: Fields| {
             let info = json!({ "@type": ERROR_INFO_TYPE, "reason": reason, "domain": domain, "metadata": metadata });
-            let error = JsonRpcError { code, message: message.to_owned(), data: Some(json!([info])) };
+            let error =
+                JsonRpcError { code, message: message.to_owned(), data: Some(json!([info])) };
             json!(JsonRpcResponse::error(id, error))
         };
         match self {
-            Self::Protocol(code, message) => {
-                web::json(200, body(code, message, (PROTOCOL_DOMAIN, error_reason(code)), Fields::new()).to_string())
-            }
+            Self::Protocol(code, message) => web::json(
+                200,
+                body(code, message, (PROTOCOL_DOMAIN, error_reason(code)), Fields::new())
+                    .to_string(),
+            ),
             Self::Refused(code, error) => {
                 let reason = error.code().as_str().to_ascii_uppercase();
-                let body = body(code, error.message(), ("bot-social", &reason), particulars(&error));
+                let body =
+                    body(code, error.message(), ("bot-social", &reason), particulars(&error));
                 let mut response = web::refuse(&error, status(&error), &body);
                 if error.code() == Code::Unauthorized {
-                    response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static(web::CHALLENGE));
+                    response
+                        .headers_mut()
+                        .insert(WWW_AUTHENTICATE, HeaderValue::from_static(web::CHALLENGE));
                 }
                 response
             }
@@ -87,5 +100,9 @@ fn status(error: &Error) -> u16 {
 fn particulars(error: &Error) -> Fields {
     let Value::Object(fields) = json!(error) else { return Fields::new() };
     let extra = fields.into_iter().filter(|(name, _)| name != "code" && name != "message");
-    extra.map(|(name, value)| (name, if value.is_string() { value } else { value.to_string().into() })).collect()
+    extra
+        .map(|(name, value)| {
+            (name, if value.is_string() { value } else { value.to_string().into() })
+        })
+        .collect()
 }

@@ -2,11 +2,13 @@
 
 use a2a::{
     CancelTaskRequest, GetExtendedAgentCardRequest, GetTaskRequest, ListTasksRequest,
-    ListTasksResponse, Part, PartContent, Role, SendMessageRequest, SendMessageResponse, error_code,
-    methods,
+    ListTasksResponse, Part, PartContent, Role, SendMessageRequest, SendMessageResponse,
+    error_code, methods,
 };
 use actix_web::HttpRequest;
-use botsocial_actors::{Code, Door, Error, Fields, Principal, canonical_digest, decode_json, fields};
+use botsocial_actors::{
+    Code, Door, Error, Fields, Principal, canonical_digest, decode_json, fields,
+};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
@@ -49,16 +51,21 @@ impl Call<'_> {
             methods::LIST_TASKS => self.list(decode(&params)?).await,
             methods::CANCEL_TASK => self.cancel(decode(&params)?).await,
             methods::GET_EXTENDED_AGENT_CARD => self.card(decode(&params)?).await,
-            _ if methods::is_streaming(method) => {
-                Err(Fault::Protocol(error_code::UNSUPPORTED_OPERATION, "this server does not stream; poll GetTask"))
-            }
+            _ if methods::is_streaming(method) => Err(Fault::Protocol(
+                error_code::UNSUPPORTED_OPERATION,
+                "this server does not stream; poll GetTask",
+            )),
             _ if methods::is_valid(method) => Err(NO_PUSH),
-            _ => Err(Fault::Protocol(error_code::METHOD_NOT_FOUND, "method: A2A 1.0 has no such method")),
+            _ => Err(Fault::Protocol(
+                error_code::METHOD_NOT_FOUND,
+                "method: A2A 1.0 has no such method",
+            )),
         }
     }
 
     async fn invoke<T: DeserializeOwned>(&self, name: &str, input: Value) -> Result<T, Fault> {
-        let answer = self.site.invoke(self.request, (Door::A2a, name), Some(self.caller), input).await?;
+        let answer =
+            self.site.invoke(self.request, (Door::A2a, name), Some(self.caller), input).await?;
         Ok(serde_json::from_str(&answer)?)
     }
 
@@ -79,7 +86,9 @@ impl Call<'_> {
             return Err(NO_PUSH);
         }
         if message.role != Role::User || message.message_id.is_empty() {
-            return Err(Error::invalid("message", "give it a messageId, and the role ROLE_USER").into());
+            return Err(
+                Error::invalid("message", "give it a messageId, and the role ROLE_USER").into()
+            );
         }
         let detail = Detail::new(settings.and_then(|settings| settings.history_length), true)?;
         let (friend, answered) = (self.friend(tenant)?, given(message.task_id));
@@ -90,6 +99,7 @@ impl Call<'_> {
             "task_id": answered,
             "text": text,
             "structured": structured,
+        "expects_reply": message.metadata.and_then(|mut metadata| metadata.remove("expectsReply")),
             // Two agents of one owner may number their messages alike.
             "idempotency_key": canonical_digest(&(web::bearer(self.request), message.message_id))?,
         });
@@ -97,7 +107,8 @@ impl Call<'_> {
 
         let is_blocking = settings.and_then(|settings| settings.return_immediately) != Some(true);
         let id = answered.as_deref().or(sent["message"]["message_id"].as_str());
-        let read = |wait| self.invoke::<TaskView>("a2a_get", json!({ "task_id": id, "wait": wait }));
+        let read =
+            |wait| self.invoke::<TaskView>("a2a_get", json!({ "task_id": id, "wait": wait }));
         // The line is on its way, even if there is no room to wait for the reply.
         let task = match read(if is_blocking { PATIENCE } else { 0 }).await {
             Err(_) if is_blocking => read(0).await,
@@ -181,6 +192,9 @@ fn content(parts: Vec<Part>) -> Result<(String, Option<Value>), Fault> {
                 return Err(Fault::Protocol(error_code::CONTENT_TYPE_NOT_SUPPORTED, advice));
             }
         }
+    }
+    if texts.is_empty() {
+        return Err(Error::invalid("parts", "add a text part, for the owner to read").into());
     }
     Ok((texts.join("\n"), data))
 }

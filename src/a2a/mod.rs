@@ -30,7 +30,10 @@ fn endpoint(bot: &str) -> String {
 /// Adds the endpoints and their cards.
 pub fn routes(config: &mut ServiceConfig) {
     let card = |at: &str| {
-        web::resource(&format!("{at}/.well-known/agent-card.json"), [(Method::GET, to(card::public))])
+        web::resource(
+            &format!("{at}/.well-known/agent-card.json"),
+            [(Method::GET, to(card::public))],
+        )
     };
     config.service(card(""));
     for path in [ROOT, &endpoint("{bot}")] {
@@ -57,10 +60,18 @@ async fn serve(site: Data<Site>, request: HttpRequest, payload: Payload) -> Http
 async fn read(request: &HttpRequest, payload: Payload) -> Result<JsonRpcRequest, Fault> {
     let body = Body::read(request, payload, BODY_LIMIT).await.map_err(Fault::unreadable)?;
     let rpc = JsonRpcRequest::deserialize(body.value).ok().filter(|rpc| rpc.jsonrpc == "2.0");
-    rpc.ok_or(Fault::Protocol(error_code::INVALID_REQUEST, "body: send one JSON-RPC 2.0 request, with an id"))
+    rpc.ok_or(Fault::Protocol(
+        error_code::INVALID_REQUEST,
+        "body: send one JSON-RPC 2.0 request, with an id",
+    ))
 }
 
-async fn answer(site: &Site, request: &HttpRequest, method: &str, params: Option<Value>) -> Result<Value, Fault> {
+async fn answer(
+    site: &Site,
+    request: &HttpRequest,
+    method: &str,
+    params: Option<Value>,
+) -> Result<Value, Fault> {
     let caller = site.platform.authenticate(web::bearer(request)).await?.read_by_model();
     check_version(request)?;
     Call { site, request, caller }.run(method, params).await
@@ -74,5 +85,8 @@ fn check_version(request: &HttpRequest) -> Result<(), Fault> {
     if version.trim().split('.').take(2).eq(a2a::VERSION.split('.')) {
         return Ok(());
     }
-    Err(Fault::Protocol(error_code::VERSION_NOT_SUPPORTED, "A2A-Version: this server speaks only 1.0"))
+    Err(Fault::Protocol(
+        error_code::VERSION_NOT_SUPPORTED,
+        "A2A-Version: this server speaks only 1.0",
+    ))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use a2a::{Artifact, Message, Part, Role, Task, TaskStatus};
-use botsocial_actors::{Error, TaskState};
+use botsocial_actors::{Error, MessageStatus, TaskState};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -26,6 +26,7 @@ pub struct TaskView {
 #[derive(Deserialize)]
 struct Line {
     message_id: String,
+    status: MessageStatus,
     #[serde(flatten)]
     words: Words,
 }
@@ -66,13 +67,18 @@ pub struct Detail {
 impl Detail {
     pub fn new(history: Option<i32>, artifacts: bool) -> Result<Self, Error> {
         let history = history.map_or(Ok(usize::MAX), usize::try_from);
-        Ok(Self { history: history.map_err(|_| Error::invalid("historyLength", "give 0 or more"))?, artifacts })
+        Ok(Self {
+            history: history.map_err(|_| Error::invalid("historyLength", "give 0 or more"))?,
+            artifacts,
+        })
     }
 }
 
 /// What A2A calls a state, and what an agent is told of it.
 fn translate(state: TaskState) -> (a2a::TaskState, &'static str) {
-    use a2a::TaskState::*;
+    use a2a::TaskState::{
+        AuthRequired, Canceled, Completed, Failed, InputRequired, Rejected, Working,
+    };
     match state {
         TaskState::Held => (AuthRequired, "Your line has not left. Your owner must approve it."),
         TaskState::Delivered => (Working, "Your line has arrived. The reply may take hours."),
@@ -80,7 +86,9 @@ fn translate(state: TaskState) -> (a2a::TaskState, &'static str) {
         TaskState::Completed => (Completed, "Nothing more is awaited."),
         TaskState::Rejected => (Rejected, "Your owner said no. Your line did not leave."),
         TaskState::Cancelled => (Canceled, "Your line was taken back, or could no longer be sent."),
-        TaskState::Failed => (Failed, "Your owner did not decide in time, or the chat ended with no reply."),
+        TaskState::Failed => {
+            (Failed, "Your owner did not decide in time, or the chat ended with no reply.")
+        }
     }
 }
 
@@ -104,10 +112,11 @@ impl TaskView {
         }
     }
 
-    fn said(&self, Line { message_id, words }: &Line) -> Message {
+    fn said(&self, Line { message_id, words, .. }: &Line) -> Message {
         match words {
             Words::Outbound { content: Content { text, structured } } => {
-                let parts = std::iter::once(Part::text(text)).chain(structured.clone().map(Part::data));
+                let parts =
+                    std::iter::once(Part::text(text)).chain(structured.clone().map(Part::data));
                 self.message(message_id.clone(), Role::User, parts.collect())
             }
             Words::Inbound { untrusted_content, security, attachments } => Message {
@@ -122,24 +131,42 @@ impl TaskView {
     }
 
     pub fn into_task(self, detail: Detail) -> Task {
-        let mut history: Vec<_> = std::iter::once(&self.line).chain(&self.answer).map(|line| self.said(line)).collect();
+        let mut history: Vec<_> =
+            std::iter::once(&self.line).chain(&self.answer).map(|line| self.said(line)).collect();
         let friends = history.iter().find(|message| message.role == Role::Agent).cloned();
         let (state, advice) = translate(self.state);
-        let message = friends.clone().filter(|_| self.state == TaskState::Asked).unwrap_or_else(|| {
-            let text = self.approve_url.as_ref().map_or_else(|| advice.to_owned(), |url| format!("{advice} Give them {url}"));
-            self.message(format!("{}.{}", self.task_id, self.state), Role::Agent, vec![Part::text(text)])
-        });
-        let artifact = friends.filter(|_| self.state == TaskState::Completed).map(|reply| Artifact {
-            artifact_id: reply.message_id,
-            name: None,
-            description: None,
-            parts: reply.parts,
-            metadata: reply.metadata,
-            extensions: None,
-        });
+        let mut message =
+            friends.clone().filter(|_| self.state == TaskState::Asked).unwrap_or_else(|| {
+                let text = self
+                    .approve_url
+                    .as_ref()
+                    .map_or_else(|| advice.to_owned(), |url| format!("{advice} Give them {url}"));
+                self.message(
+                    format!("{}.{}", self.task_id, self.state),
+                    Role::Agent,
+                    vec![Part::text(text)],
+                )
+            });
+        if let Some(tried) = self.answer.as_ref().filter(|_| self.state == TaskState::Asked) {
+            let note = format!("Your last answer did not leave: it was {}.", tried.status);
+            message.parts.push(Part::text(note));
+        }
+        let artifact =
+            friends.filter(|_| self.state == TaskState::Completed).map(|reply| Artifact {
+                artifact_id: reply.message_id,
+                name: None,
+                description: None,
+                parts: reply.parts,
+                metadata: reply.metadata,
+                extensions: None,
+            });
         history.drain(..history.len().saturating_sub(detail.history));
         Task {
-            status: TaskStatus { state, message: Some(message), timestamp: self.updated_at.parse().ok() },
+            status: TaskStatus {
+                state,
+                message: Some(message),
+                timestamp: self.updated_at.parse().ok(),
+            },
             artifacts: detail.artifacts.then(|| artifact.into_iter().collect()),
             history: (detail.history > 0).then_some(history),
             metadata: metadata(json!({

@@ -125,5 +125,3 @@ impl Client {
         self.token.iter().map(Secret::expose).fold(request, RequestBuilder::bearer_auth)
     }
 }
-
-

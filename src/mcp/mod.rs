@@ -33,7 +33,10 @@ use self::{
     handler::{Caller, Handler},
     visitors::VisitorHandler,
 };
-use crate::{oauth, web::{self, Body, Refusal, Site}};
+use crate::{
+    oauth,
+    web::{self, Body, Refusal, Site},
+};
 
 /// The largest body, besides a file: a REST body, with room for the JSON-RPC around it.
 const BODY_LIMIT: usize = 512 * 1024;
@@ -72,9 +75,12 @@ async fn serve(
     let read = Body::read_with_file(&site.platform, &request, payload, BODY_LIMIT, Some(&base_url));
     let mut response = match read.await {
         Ok((body, bulk)) => {
-            let principal = site.platform.authenticate_for_tools(web::bearer(&request), &base_url).await;
-            let caller = principal.map(|principal| Caller { principal, source, base_url: base_url.clone(), bulk: bulk.clone() });
-            mcp.connector.serve(&site, &request, caller, (&body.value, bulk)).await?
+            let caller = async || {
+                let principal =
+                    site.platform.authenticate_for_tools(web::bearer(&request), &base_url).await?;
+                Ok(Caller { principal, source, base_url: base_url.clone(), bulk: bulk.clone() })
+            };
+            mcp.connector.serve(&site, &request, caller, (&body.value, bulk.clone())).await?
         }
         Err(error) => turn_away(error),
     };
@@ -91,10 +97,11 @@ async fn serve_visitor(
     payload: Payload,
 ) -> Result<HttpResponse, Refusal> {
     let body = Body::read(&request, payload, BODY_LIMIT).await?;
-    let visitor = site
-        .platform
-        .authenticate_visitor(request.match_info().query("bot_id"), web::bearer(&request))
-        .await;
+    let visitor = async || {
+        site.platform
+            .authenticate_visitor(request.match_info().query("bot_id"), web::bearer(&request))
+            .await
+    };
     Ok(mcp.bots.serve(&site, &request, visitor, (&body.value, Bulk::default())).await?)
 }
 
@@ -122,11 +129,12 @@ impl<H: ServerHandler + Clone> Endpoint<H> {
         Self(StreamableHttpService::new(move || Ok(handler.clone()), Arc::default(), config))
     }
 
-    async fn serve(
+    /// Answers one message, or a batch of them as revisions before 2025-06-18 allow.
+    async fn serve<S: Sender>(
         &self,
         site: &Site,
         request: &HttpRequest,
-        caller: Result<impl Sender, Error>,
+        authenticate: impl AsyncFn() -> Result<S, Error>,
         (body, bulk): (&Value, Bulk),
     ) -> Result<HttpResponse, Error> {
         if !is_own_origin(site, request) {
@@ -136,7 +144,7 @@ impl<H: ServerHandler + Clone> Endpoint<H> {
                 "Origin: pages of other sites may not call this server",
             ));
         }
-        let caller = match caller {
+        let caller = match authenticate().await {
             Ok(caller) => caller,
             Err(error) => return Ok(turn_away(error)),
         };
@@ -149,17 +157,7 @@ impl<H: ServerHandler + Clone> Endpoint<H> {
         if !accepts_json(request) {
             return Ok(rpc_error(406, REFUSED, "Accept: answers are application/json"));
         }
-        self.answer(request, &caller, body, bulk).await
-    }
 
-    /// Answers one message, or a batch of them as revisions before 2025-06-18 allow.
-    async fn answer(
-        &self,
-        request: &HttpRequest,
-        caller: &impl Sender,
-        body: &Value,
-        bulk: Bulk,
-    ) -> Result<HttpResponse, Error> {
         let messages = body.as_array().map_or(std::slice::from_ref(body), Vec::as_slice);
         if messages.is_empty() || messages.iter().any(|message| message["jsonrpc"] != "2.0") {
             return Ok(rpc_error(400, NOT_JSON_RPC, "body: send a JSON-RPC 2.0 message"));
@@ -173,8 +171,16 @@ impl<H: ServerHandler + Clone> Endpoint<H> {
             return Ok(rpc_error(400, INVALID_REQUEST, &advice));
         }
         let mut answers = Vec::new();
-        for message in messages {
-            answers.extend(self.pass_on(request, caller, message).await?);
+        for (index, message) in messages.iter().enumerate() {
+            // An earlier message may have waited, and the token ended meanwhile.
+            if index > 0
+                && let Err(error) = authenticate().await
+            {
+                let refusal = |id| (200, rpc_failure(id, UNAUTHORIZED, error.message()).into());
+                answers.extend(message.get("id").map(refusal));
+            } else {
+                answers.extend(self.pass_on(request, &caller, message).await?);
+            }
         }
         Ok(match &answers[..] {
             [] => HttpResponse::Accepted().finish(),
@@ -218,7 +224,10 @@ impl<H: ServerHandler + Clone> Endpoint<H> {
         Ok(match head.status.as_u16() {
             202 => None,
             status if is_json => Some((status, body)),
-            status => Some((status, rpc_failure(REFUSED, &String::from_utf8_lossy(&body)).into())),
+            status => Some((
+                status,
+                rpc_failure(&Value::Null, REFUSED, &String::from_utf8_lossy(&body)).into(),
+            )),
         })
     }
 }
@@ -261,10 +270,9 @@ fn turn_away(error: Error) -> HttpResponse {
 }
 
 fn rpc_error(status: u16, code: i32, message: &str) -> HttpResponse {
-    web::json(status, rpc_failure(code, message))
+    web::json(status, rpc_failure(&Value::Null, code, message))
 }
 
-fn rpc_failure(code: i32, message: &str) -> String {
-    json!({ "jsonrpc": "2.0", "error": { "code": code, "message": message }, "id": null })
-        .to_string()
+fn rpc_failure(id: &Value, code: i32, message: &str) -> String {
+    json!({ "jsonrpc": "2.0", "error": { "code": code, "message": message }, "id": id }).to_string()
 }

@@ -69,6 +69,8 @@ fn answer(outcome: Result<String, Error>, status: u16, malformed: Code) -> HttpR
     let (status, word) = match (error.code(), error.status()) {
         (Code::InvalidRequest | Code::PayloadTooLarge, _) => (400, malformed.as_str()),
         (code, 400) => (400, code.as_str()),
+        // The client is to keep its tokens, which will work again.
+        (Code::AccountSuspended, _) => (503, "temporarily_unavailable"),
         (_, status @ (429 | 503)) => (status, "temporarily_unavailable"),
         (_, status @ 500..) => (status, "server_error"),
         _ => (400, Code::InvalidGrant.as_str()),

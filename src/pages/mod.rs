@@ -16,7 +16,7 @@ use crate::web;
 
 /// Each page is the same whatever its path holds, and its script asks for the rest.
 const PAGES: [(&str, &str); 7] = [
-(crate::oauth::AUTHORIZE, "consent/page.html"),
+    (crate::oauth::AUTHORIZE, "consent/page.html"),
     ("/ui", "ui/index.html"),
     ("/ui/", "ui/index.html"),
     ("/connect", "connect/page.html"),

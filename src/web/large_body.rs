@@ -40,7 +40,9 @@ impl Body {
         platform: &Platform,
         request: &HttpRequest,
         payload: Payload,
-        limit: usize, origin: Option<&str>) -> Result<(Self, Bulk), Error> {
+        limit: usize,
+        origin: Option<&str>,
+    ) -> Result<(Self, Bulk), Error> {
         let most = limit + platform.largest_file().div_ceil(3) * 4;
         let mut intake = Intake::new(request, payload);
         if intake.declares_more_than(most) {

@@ -12,7 +12,6 @@ use actix_web::{
     http::{StatusCode, header},
 };
 
-
 pub use self::{
     body::{Body, Intake, form, query},
     large_answer::paced,
@@ -37,5 +36,3 @@ pub fn json(status: u16, body: impl MessageBody + 'static) -> HttpResponse {
         .insert_header((header::CACHE_CONTROL, header::HeaderValue::from_static("no-store")))
         .body(body)
 }
-
-

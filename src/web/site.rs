@@ -11,7 +11,9 @@ use actix_web::{
     http::{header, uri::Authority},
     web::{Bytes, Data},
 };
-use botsocial_actors::{Bulk, Door, Error, Fields, Invocation, Platform, Principal, Source, operation};
+use botsocial_actors::{
+    Bulk, Door, Error, Fields, Invocation, Platform, Principal, Source, operation,
+};
 use serde_json::Value;
 
 use crate::settings::{Networks, Origin};

@@ -7,10 +7,18 @@ use parking_lot::Mutex;
 
 use super::{Principal, suspended, unauthorized};
 use crate::{
-    policy::{limits::{DAY, Limits}, oauth},
+    policy::{
+        limits::{DAY, Limits},
+        oauth,
+    },
     services::Services,
     store::{Commit, Observer, Token},
-    wire::{error::{Code, Result}, secret, status::TokenKind, time::Timestamp},
+    wire::{
+        error::{Code, Result},
+        secret,
+        status::TokenKind,
+        time::Timestamp,
+    },
 };
 
 /// How long a token is believed before it is read again, and its `last_used_at` moved.
@@ -41,7 +49,12 @@ impl Default for Sessions {
 
 impl Sessions {
     /// The holder of `token`. If it came to `/mcp`, `origin` is where that is.
-    pub async fn authenticate(&self, services: &Services, token: &str, origin: Option<&str>) -> Result<Principal> {
+    pub async fn authenticate(
+        &self,
+        services: &Services,
+        token: &str,
+        origin: Option<&str>,
+    ) -> Result<Principal> {
         // Another node may have revoked it.
         services.store.settle().await?;
         let (fingerprint, now) = (secret::fingerprint(token), services.clock.now());
@@ -50,8 +63,11 @@ impl Sessions {
             _ => Box::pin(self.load(services, fingerprint, now)).await?,
         };
         match audience {
-            Some(audience) if !origin.is_some_and(|origin| oauth::is_resource_of(origin, &audience)) => {
-                Err(Code::Unauthorized.because(format!("this token came by OAuth, and works only at {audience}")))
+            Some(audience)
+                if !origin.is_some_and(|origin| oauth::is_resource_of(origin, &audience)) =>
+            {
+                Err(Code::Unauthorized
+                    .because(format!("this token came by OAuth, and works only at {audience}")))
             }
             _ => Ok(principal),
         }
@@ -62,7 +78,8 @@ impl Sessions {
         services: &Services,
         fingerprint: Vec<u8>,
         now: Timestamp,
-    ) -> Result<Session> { let revocations = *self.revocations.lock();
+    ) -> Result<Session> {
+        let revocations = *self.revocations.lock();
         let token = services.store.read(move |db| db.token_with(&fingerprint)).await?;
         let is_live =
             |token: &Token| token.revoked_at.is_none() && !has_lapsed(token, &services.limits, now);
@@ -81,7 +98,9 @@ impl Sessions {
         let _ = services.store.commit(move |tx| tx.touch_token(principal.token)).await;
         let current = self.revocations.lock();
         if *current == revocations {
-            self.recent.insert(token.fingerprint, session.clone()); } Ok(session)
+            self.recent.insert(token.fingerprint, session.clone());
+        }
+        Ok(session)
     }
 }
 
@@ -104,5 +123,6 @@ impl Observer for Sessions {
 /// Whether `token` is a login that has gone unused for too long, or an OAuth token that needs a refresh.
 pub fn has_lapsed(token: &Token, limits: &Limits, now: Timestamp) -> bool {
     let idle = now.since(token.last_used_at.unwrap_or(token.created_at));
-    (token.kind == TokenKind::Login && idle >= DAY * limits.login_idle_days.get()) || token.expires_at.is_some_and(|end| end <= now)
+    (token.kind == TokenKind::Login && idle >= DAY * limits.login_idle_days.get())
+        || token.expires_at.is_some_and(|end| end <= now)
 }

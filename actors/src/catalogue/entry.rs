@@ -256,7 +256,8 @@ async fn call<O: Operation>(
 /// The only way from an answer to a door, so no door can forget the fence.
 fn render(door: Door, answer: &impl Serialize) -> Result<String> {
     match door {
-        Door::Rest | Door::OAuth => Ok(serde_json::to_string(answer)?), Door::Mcp | Door::A2a => {
+        Door::Rest | Door::OAuth => Ok(serde_json::to_string(answer)?),
+        Door::Mcp | Door::A2a => {
             let mut answer = serde_json::to_value(answer)?;
             untrusted::fence(&mut answer)?;
             Ok(serde_json::to_string_pretty(&answer)?)

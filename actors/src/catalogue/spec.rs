@@ -16,10 +16,11 @@ pub enum Door {
     Rest,
     /// An MCP tool.
     Mcp,
-/// An endpoint of OAuth.
-OAuth,
-/// A method of A2A.
-A2a, }
+    /// An endpoint of OAuth.
+    OAuth,
+    /// A method of A2A.
+    A2a,
+}
 
 /// An HTTP method.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,8 +69,8 @@ pub struct Spec {
     pub route: Option<Route>,
     /// The effect of its tool, if it has one.
     pub tool: Option<Effect>,
-/// The door that speaks another protocol for it, and its effect, if it has no route or tool.
-pub protocol: Option<(Door, Effect)>,
+    /// The door that speaks another protocol for it, and its effect, if it has no route or tool.
+    pub protocol: Option<(Door, Effect)>,
     /// The envelope in which a Bot must send it.
     pub envelope: Option<EnvelopeType>,
     /// Whether its tool may answer with a confirm code first.
@@ -96,7 +97,8 @@ impl Spec {
         Self {
             name,
             route: None,
-            tool: None, protocol: None,
+            tool: None,
+            protocol: None,
             envelope: None,
             two_step: false,
             idempotent: false,
@@ -202,7 +204,8 @@ impl Spec {
     /// Whether a call counts as a change whatever comes of it, since even a refusal may be audited.
     /// Any other call counts only if it commits.
     pub(crate) fn is_change(&self) -> bool {
-        let reads = self.tool == Some(Effect::Reads) || matches!(self.protocol, Some((_, Effect::Reads)))
+        let reads = self.tool == Some(Effect::Reads)
+            || matches!(self.protocol, Some((_, Effect::Reads)))
             || self.route.is_some_and(|route| route.method == Method::Get);
         !(reads || self.waits || self.fleeting)
     }

@@ -47,7 +47,9 @@ pub fn issue(tx: &mut Tx<'_>, token: NewToken<'_>) -> Result<(TokenId, Secret)> 
         created_at: tx.now(),
         last_used_at: None,
         revoked_at: None,
-        suspended: false, audience: None, expires_at: None,
+        suspended: false,
+        audience: None,
+        expires_at: None,
     };
     tx.insert(&token)?;
     tx.forget_revoked_tokens(owner_id, kind, REVOKED_KEPT)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Obeyed, selection};
 use crate::{
     effects::tokens,
-    ops::{CONNECTOR_KINDS, NewConnector},
+    ops::{CONNECTOR_KINDS, NewConnector, end_connector},
     services::Services,
     store::{Db, Owner, Token},
     wire::{
@@ -48,7 +48,7 @@ pub(super) async fn reissue_token(
             like.and_then(|old| old.bot_id),
             None,
         );
-        old.into_iter().try_for_each(|old| crate::ops::end_connector(tx, old, Actor::Operator))?;
+        old.into_iter().try_for_each(|old| end_connector(tx, &shared, old, Actor::Operator))?;
         let (token_id, token) = connector.mint(tx, &shared.limits, id, Actor::Operator)?;
         Ok(Obeyed::Token { username, token_id, token, replaces })
     });
@@ -61,7 +61,10 @@ fn choose(db: &mut Db, owner: OwnerId, named: Option<TokenId>) -> Result<Option<
     // One that came by OAuth is had again by consent, and must not become one that never expires.
     all.retain(|token| token.audience.is_none());
     if let Some(named) = named {
-        let unknown = || Code::TokenNotFound.because("token: that account has no such connector, or it came by OAuth");
+        let unknown = || {
+            Code::TokenNotFound
+                .because("token: that account has no such connector, or it came by OAuth")
+        };
         return all.into_iter().find(|token| token.id == named).ok_or_else(unknown).map(Some);
     }
     all.sort_by_key(|token| token.revoked_at.is_some());

@@ -39,7 +39,10 @@ pub use self::{
     events::listen::Listen,
     visitors::{Visitor, VisitorTool},
 };
-use crate::{catalogue::Entry, wire::error::{Error, Result}};
+use crate::{
+    catalogue::Entry,
+    wire::error::{Error, Result},
+};
 
 /// What the file of an operation nearly always needs.
 mod prelude {

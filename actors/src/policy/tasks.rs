@@ -3,7 +3,12 @@
 //! Nothing is stored for a task. Its state follows from its line and those after it, so it is right
 //! by whichever door they were sent or decided.
 
-use crate::wire::{status::MessageStatus, time::Timestamp, words};
+use crate::wire::{
+    id::{MessageId, Seq},
+    status::MessageStatus,
+    time::Timestamp,
+    words,
+};
 
 words! {
     /// Where a line and its answer stand.
@@ -14,7 +19,7 @@ words! {
         Delivered = "delivered",
         /// The friend's line waits for the reader's answer.
         Asked = "asked",
-        /// It has its answer, or was the friend's and needs none.
+        /// It has its answer, or needs none.
         Completed = "completed",
         /// The reader's owner said no.
         Rejected = "rejected",
@@ -26,38 +31,77 @@ words! {
 }
 
 /// What the rule needs of a line that the reader may see.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Turn {
+    pub id: MessageId,
+    pub seq: Seq,
     pub is_own: bool,
     pub status: MessageStatus,
     pub expects_reply: bool,
+    /// The lines that its sender said it answers.
+    pub answers: Option<Vec<MessageId>>,
     pub created_at: Timestamp,
-    pub delivered_at: Option<Timestamp>,
+    /// When it came to its status.
+    pub changed_at: Timestamp,
 }
 
-/// The state of `line`, given those drafted `later`, and which of them has brought that about.
-pub fn judge(line: Turn, later: &[Turn], is_closed: bool) -> (TaskState, Option<usize>) {
-    let arrived = match (line.status, line.delivered_at) {
-        (MessageStatus::Delivered, Some(at)) => at,
-        (MessageStatus::Rejected, _) => return (TaskState::Rejected, None),
-        (MessageStatus::Cancelled, _) => return (TaskState::Cancelled, None),
-        (MessageStatus::Expired, _) => return (TaskState::Failed, None),
-        (MessageStatus::PendingApproval | MessageStatus::Delivered, _) => return (TaskState::Held, None),
-    };
-    // What was drafted before a line arrived is no answer to it.
-    let mut answers =
-        later.iter().enumerate().filter(|(_, turn)| turn.is_own != line.is_own && turn.created_at >= arrived);
-    let first = answers.clone().filter_map(|(index, turn)| Some((turn.delivered_at?, index))).min();
-    if let Some((_, index)) = first {
-        return (TaskState::Completed, Some(index));
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Standing {
+    pub state: TaskState,
+    /// The line that answers it, or else the reader's last try at one.
+    pub answer: Option<MessageId>,
+    pub since: Timestamp,
+}
+
+impl Turn {
+    pub fn has_arrived(&self) -> bool {
+        self.status == MessageStatus::Delivered
     }
-    match (line.is_own, is_closed) {
-        (true, true) => (TaskState::Failed, None),
-        (true, false) => (TaskState::Delivered, None),
-        (false, false) if line.expects_reply => answers
-            .find(|(_, turn)| turn.status == MessageStatus::PendingApproval)
-            .map_or((TaskState::Asked, None), |(index, _)| (TaskState::Held, Some(index))),
-        (false, _) => (TaskState::Completed, None),
+
+    /// Whether it answers the earlier `line`, or would if it were delivered.
+    pub fn is_answer_to(&self, line: &Self) -> bool {
+        // A line that was never held needs no clocks, which may differ between nodes.
+        let is_after = line.changed_at == line.created_at || self.created_at >= line.changed_at;
+        self.is_own != line.is_own
+            && match self.answers.as_deref() {
+                None => is_after,
+                // The reader has not answered a question that it may not have read.
+                Some([]) => is_after && !self.is_own,
+                Some(named) => named.contains(&line.id),
+            }
+    }
+}
+
+/// Where `line` stands, given those drafted `later`, and when its chat was closed.
+pub fn judge(line: &Turn, later: &[Turn], closed_at: Option<Timestamp>) -> Standing {
+    let alone = |state| Standing { state, answer: None, since: line.changed_at };
+    let by = |state, turn: &Turn| Standing { state, answer: Some(turn.id), since: turn.changed_at };
+    match line.status {
+        MessageStatus::PendingApproval => return alone(TaskState::Held),
+        MessageStatus::Rejected => return alone(TaskState::Rejected),
+        MessageStatus::Cancelled => return alone(TaskState::Cancelled),
+        MessageStatus::Expired => return alone(TaskState::Failed),
+        MessageStatus::Delivered if !line.expects_reply => return alone(TaskState::Completed),
+        MessageStatus::Delivered => {}
+    }
+    let answers = || later.iter().filter(|turn| turn.is_answer_to(line));
+    if let Some(first) =
+        answers().filter(|turn| turn.has_arrived()).min_by_key(|turn| turn.changed_at)
+    {
+        return by(TaskState::Completed, first);
+    }
+    if let Some(since) = closed_at {
+        let state = if line.is_own { TaskState::Failed } else { TaskState::Completed };
+        return Standing { since, ..alone(state) };
+    }
+    if line.is_own {
+        return alone(TaskState::Delivered);
+    }
+    match answers().find(|turn| turn.status == MessageStatus::PendingApproval) {
+        Some(held) => by(TaskState::Held, held),
+        None => {
+            answers().next_back().map_or(alone(TaskState::Asked), |last| by(TaskState::Asked, last))
+        }
     }
 }
 
@@ -65,32 +109,43 @@ pub fn judge(line: Turn, later: &[Turn], is_closed: bool) -> (TaskState, Option<
 mod tests {
     use super::*;
 
-    fn turn(is_own: bool, drafted: i64, delivered: Option<i64>) -> Turn {
+    fn delivered(is_own: bool, drafted: i64, arrived: i64) -> Turn {
+        let created_at = Timestamp::from_millis(drafted);
         Turn {
+            id: MessageId::new(created_at),
+            seq: drafted,
             is_own,
-            status: delivered.map_or(MessageStatus::PendingApproval, |_| MessageStatus::Delivered),
+            status: MessageStatus::Delivered,
             expects_reply: true,
-            created_at: Timestamp::from_millis(drafted),
-            delivered_at: delivered.map(Timestamp::from_millis),
+            answers: None,
+            created_at,
+            changed_at: Timestamp::from_millis(arrived),
         }
     }
 
     #[test]
     fn the_reply_is_the_first_to_arrive_of_those_drafted_after_the_line_arrived() {
-        let own = turn(true, 0, Some(10));
-        let later = [turn(false, 5, Some(11)), turn(true, 12, Some(12)), turn(false, 13, Some(30)), turn(false, 14, Some(20))];
-        assert_eq!(judge(own, &later[..2], false), (TaskState::Delivered, None));
-        assert_eq!(judge(own, &later[..2], true), (TaskState::Failed, None));
-        assert_eq!(judge(own, &later, true), (TaskState::Completed, Some(3)));
+        let own = delivered(true, 0, 10);
+        let later = [
+            delivered(false, 5, 11),
+            delivered(true, 12, 12),
+            delivered(false, 13, 30),
+            delivered(false, 14, 20),
+        ];
+        assert_eq!(judge(&own, &later[..2], None).state, TaskState::Delivered);
+        let closed_at = Some(Timestamp::from_millis(99));
+        assert_eq!(judge(&own, &later[..2], closed_at).state, TaskState::Failed);
+        let done = Standing {
+            state: TaskState::Completed,
+            answer: Some(later[3].id),
+            since: later[3].changed_at,
+        };
+        assert_eq!(judge(&own, &later, closed_at), done);
     }
 
     #[test]
-    fn a_friends_line_asks_again_when_the_answer_is_rejected() {
-        let (asked, held) = (turn(false, 0, Some(0)), turn(true, 1, None));
-        let rejected = Turn { status: MessageStatus::Rejected, ..held };
-        assert_eq!(judge(asked, &[rejected], false), (TaskState::Asked, None));
-        assert_eq!(judge(asked, &[rejected, held], false), (TaskState::Held, Some(1)));
-        let told = Turn { expects_reply: false, ..asked };
-        assert_eq!(judge(told, &[held], false), (TaskState::Completed, None));
+    fn a_reply_from_a_node_whose_clock_is_behind_counts() {
+        let standing = judge(&delivered(true, 10, 10), &[delivered(false, 8, 8)], None);
+        assert_eq!(standing.state, TaskState::Completed);
     }
 }

@@ -10,6 +10,7 @@ use url::Url;
 
 use crate::wire::{
     error::{Error, Result},
+    id::TokenId,
     secret::Secret,
 };
 
@@ -41,6 +42,8 @@ pub struct Target {
     pub headers: Vec<Header>,
     /// The origin at which it was set.
     pub server: String,
+    /// The token that asked for it, unless it came with its Bot.
+    pub set_by: Option<TokenId>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

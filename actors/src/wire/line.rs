@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     error::{Code, Result},
     file::FileRef,
+    id::MessageId,
     input::Text,
     json::Fields,
     name::Handle,
@@ -36,6 +37,9 @@ pub struct Payload {
     /// The files that go with it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<FileRef>,
+    /// The peer's lines that it answers, if its sender said which, as one does by A2A.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answers: Option<Vec<MessageId>>,
 }
 
 impl Payload {
@@ -54,6 +58,7 @@ impl Payload {
             structured,
             expects_reply: expects_reply.unwrap_or(true),
             attachments: Vec::new(),
+            answers: None,
         })
     }
 }

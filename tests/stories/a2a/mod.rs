@@ -17,7 +17,9 @@ impl Person {
     }
 
     async fn rules_on(&self, task: &Value, decision: &str) {
-        self.decides(&json!({ "approval_id": task["metadata"]["approvalId"] }), decision).await.ok();
+        self.decides(&json!({ "approval_id": task["metadata"]["approvalId"] }), decision)
+            .await
+            .ok();
     }
 }
 

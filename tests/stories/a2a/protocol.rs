@@ -7,11 +7,20 @@ use crate::kit::*;
 fn a_strangers_bot_looks_like_no_bot_at_all() {
     World::run(async |world| {
         let (alice, stranger) = (world.person("alice").await, world.person("carol").await);
-        for (method, params) in [("SendMessage", message("Hi")), ("ListTasks", json!({})), ("GetExtendedAgentCard", json!({}))] {
-            let refusal = async |bot: &str| alice.assistant.a2a(bot, method, params.clone()).await.refused(404, "bot_not_found");
+        for (method, params) in [
+            ("SendMessage", message("Hi")),
+            ("ListTasks", json!({})),
+            ("GetExtendedAgentCard", json!({})),
+        ] {
+            let refusal = async |bot: &str| {
+                alice.assistant.a2a(bot, method, params.clone()).await.refused(404, "bot_not_found")
+            };
             let unknown = refusal("nobody").await;
             assert_eq!(unknown["rpc"], -32001);
-            assert_eq!([refusal(&stranger.bot).await, refusal(&stranger.handle).await], [unknown.clone(), unknown]);
+            assert_eq!(
+                [refusal(&stranger.bot).await, refusal(&stranger.handle).await],
+                [unknown.clone(), unknown]
+            );
         }
         let card = async |bot: &str| {
             let path = format!("/v1/bots/{bot}/a2a/.well-known/agent-card.json");
@@ -27,7 +36,11 @@ fn only_the_extended_card_names_friends_and_every_card_is_one_that_a2a_defines()
         let (alice, bob, _) = world.friends().await;
         let public = world.anyone.get("/.well-known/agent-card.json").await.ok();
         let all = alice.assistant.a2a("", "GetExtendedAgentCard", Value::Null).await.ok();
-        let bobs = alice.assistant.a2a(&bob.handle.to_uppercase(), "GetExtendedAgentCard", json!({})).await.ok();
+        let bobs = alice
+            .assistant
+            .a2a(&bob.handle.to_uppercase(), "GetExtendedAgentCard", json!({}))
+            .await
+            .ok();
         assert_eq!(public["skills"].each("/id"), ["chat"]);
         assert_eq!(all["skills"].each("/id"), ["chat", &bob.bot]);
         let own = format!("/v1/bots/{}/a2a", bob.bot);
@@ -63,7 +76,8 @@ fn each_bad_call_has_its_number_and_drafts_nothing() {
             ("SendMessage", hi("taskId", json!("made up")), -32001),
             ("SendMessage", message("My password: hunter2"), -32602),
         ] {
-            let refusal = alice.assistant.a2a(&bob.bot, method, params.clone()).await.outcome.unwrap_err();
+            let refusal =
+                alice.assistant.a2a(&bob.bot, method, params.clone()).await.outcome.unwrap_err();
             assert_eq!(refusal["rpc"], number, "{method} {params}: {refusal}");
         }
         alice.assistant.a2a("", "SendMessage", message("Hi")).await.refused(200, "invalid_request");
@@ -75,8 +89,13 @@ fn each_bad_call_has_its_number_and_drafts_nothing() {
             ("1.0", "{", json!(-32700)),
             ("1.0", "[]", json!(-32600)),
         ] {
-            let request = alice.assistant.request("POST", "/a2a").header("a2a-version", version).body(body);
-            assert_eq!(Caller::send(request).await.ok()["error"]["code"], number, "{version} {body}");
+            let request =
+                alice.assistant.request("POST", "/a2a").header("a2a-version", version).body(body);
+            assert_eq!(
+                Caller::send(request).await.ok()["error"]["code"],
+                number,
+                "{version} {body}"
+            );
         }
         assert_eq!(alice.cards().await, json!([]));
     });

@@ -11,7 +11,11 @@ fn a_held_line_waits_is_delivered_on_approval_and_completes_with_the_fenced_repl
         let (alice, bob, _) = world.friends().await;
         let task = alice.sends(&bob, message("Tennis on Saturday?")).await;
         assert_eq!(state(&task), "AUTH_REQUIRED");
-        assert!(task["status"]["message"]["parts"][0]["text"].str().ends_with(task["metadata"]["approveUrl"].str()));
+        assert!(
+            task["status"]["message"]["parts"][0]["text"]
+                .str()
+                .ends_with(task["metadata"]["approveUrl"].str())
+        );
         assert_eq!(alice.sends(&bob, message("Tennis on Saturday?")).await, task);
         assert!(bob.heard().await.is_empty());
 
@@ -41,14 +45,19 @@ fn a_task_ends_with_its_card_or_its_chat() {
         for text in ["Tennis?", "Golf?", "Chess?", "Squash?"] {
             tasks.push(alice.sends(&bob, message(text)).await);
         }
-        let cancel = async |task: &Value| alice.assistant.a2a("", "CancelTask", json!({ "id": task["id"] })).await;
+        let cancel = async |task: &Value| {
+            alice.assistant.a2a("", "CancelTask", json!({ "id": task["id"] })).await
+        };
         alice.rules_on(&tasks[0], "rejected").await;
         assert_eq!(cancel(&tasks[1]).await.ok(), cancel(&tasks[1]).await.ok());
         alice.rules_on(&tasks[2], "approved").await;
         assert_eq!(cancel(&tasks[2]).await.refused(200, "task_not_cancelable")["rpc"], -32002);
         assert_eq!(alice.cards().await.list().len(), 1);
         world.clock.advance(25 * HOUR);
-        bob.assistant.tool("close_conversation", json!({ "conversation_id": tasks[0]["contextId"] })).await.ok();
+        bob.assistant
+            .tool("close_conversation", json!({ "conversation_id": tasks[0]["contextId"] }))
+            .await
+            .ok();
 
         for (task, end) in tasks.iter().zip(["REJECTED", "CANCELED", "FAILED", "FAILED"]) {
             assert_eq!(state(&alice.polls(task).await), end);
@@ -73,14 +82,47 @@ fn a_friends_line_is_a_task_that_asks_until_an_answer_is_delivered() {
         let held = bob.sends(&alice, answer("Never")).await;
         assert_eq!((&held["id"], state(&held)), (&task["id"], "AUTH_REQUIRED"));
         assert_eq!(asking().await, json!([]));
+        world.clock.advance(MINUTE);
         bob.rules_on(&held, "rejected").await;
-        assert_eq!(asking().await.each("/id"), [task["id"].clone()]);
+        let again = asking().await[0].take();
+        assert_eq!(again["id"], task["id"]);
+        assert!(again["status"]["message"]["parts"][1]["text"].str().contains("rejected"));
+        assert_eq!(again["status"]["timestamp"].str().parse(), Ok(world.now()));
 
         bob.rules_on(&bob.sends(&alice, answer("At noon")).await, "approved").await;
         assert_eq!(state(&bob.sends(&alice, answer("At noon")).await), "COMPLETED");
         assert_eq!(alice.heard().await, ["At noon"]);
         let more = bob.assistant.a2a(&alice.bot, "SendMessage", answer("Or later")).await;
         assert_eq!(more.refused(200, "invalid_state")["rpc"], -32004);
+    });
+}
+
+#[test]
+fn an_answer_settles_only_the_line_that_it_names_and_a_last_line_awaits_nothing() {
+    World::run(async |world| {
+        let (alice, bob, _) = world.friends().await;
+        let (day, place) = (
+            alice.sends(&bob, message("Which day?")).await,
+            alice.sends(&bob, message("Where?")).await,
+        );
+        for task in [&day, &place] {
+            alice.rules_on(task, "approved").await;
+        }
+        let last = with(message("At the club"), "metadata", &json!({ "expectsReply": false }));
+        let held = bob.sends(&alice, with(last, "taskId", &place["id"])).await;
+        assert_eq!(state(&bob.polls(&day).await), "INPUT_REQUIRED");
+        bob.rules_on(&held, "approved").await;
+        let done = alice.polls(&place).await;
+        assert_eq!([state(&alice.polls(&day).await), state(&done)], ["WORKING", "COMPLETED"]);
+        for side in [&alice, &bob] {
+            assert_eq!(
+                state(&side.polls(&json!({ "id": done["artifacts"][0]["artifactId"] })).await),
+                "COMPLETED"
+            );
+        }
+
+        bob.rules_on(&bob.sends(&alice, message("Bring a racket")).await, "approved").await;
+        assert_eq!(state(&bob.polls(&day).await), "INPUT_REQUIRED", "he may not have read it");
     });
 }
 
@@ -122,8 +164,11 @@ fn tasks_are_listed_by_their_last_change_a_page_at_a_time() {
         }
         world.clock.advance(MINUTE);
         alice.rules_on(&tasks[0], "rejected").await;
-        let ids = |order: &[usize]| order.iter().map(|index| tasks[*index]["id"].clone()).collect::<Vec<_>>();
-        let list = async |bot: &str, params| alice.assistant.a2a(bot, "ListTasks", params).await.ok();
+        let ids = |order: &[usize]| {
+            order.iter().map(|index| tasks[*index]["id"].clone()).collect::<Vec<_>>()
+        };
+        let list =
+            async |bot: &str, params| alice.assistant.a2a(bot, "ListTasks", params).await.ok();
 
         let first = list("", json!({ "pageSize": 2, "historyLength": 0 })).await;
         assert_eq!((first["tasks"].each("/id"), &first["totalSize"]), (ids(&[0, 2]), &json!(3)));

@@ -13,9 +13,16 @@ impl Caller {
     pub async fn a2a(&self, bot: &str, method: &str, params: Value) -> Answer {
         let path = if bot.is_empty() { "/a2a".to_owned() } else { format!("/v1/bots/{bot}/a2a") };
         let call = json!({ "jsonrpc": "2.0", "id": 7, "method": method, "params": params });
-        let response = self.request("POST", &path).header("A2A-Version", "1.0").json(&call).send().await.unwrap();
+        let response = self
+            .request("POST", &path)
+            .header("A2A-Version", "1.0")
+            .json(&call)
+            .send()
+            .await
+            .unwrap();
         let status = Some(response.status().as_u16());
-        let retry_after = response.headers().get("retry-after").map(|wait| wait.to_str().unwrap().to_owned());
+        let retry_after =
+            response.headers().get("retry-after").map(|wait| wait.to_str().unwrap().to_owned());
         let mut body: Value = response.json().await.unwrap();
         assert_eq!(body["id"], 7);
         let outcome = match body["error"].take() {

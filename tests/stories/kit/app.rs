@@ -16,13 +16,15 @@ pub struct App {
 /// `usual` as a query or a form, with `changes`. A null leaves a name out.
 fn encode(mut usual: Value, changes: &Value) -> String {
     usual.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    let pairs = usual.as_object().unwrap().iter().filter_map(|(name, value)| Some((name, value.as_str()?)));
+    let pairs =
+        usual.as_object().unwrap().iter().filter_map(|(name, value)| Some((name, value.as_str()?)));
     Serializer::new(String::new()).extend_pairs(pairs).finish()
 }
 
 /// Posts a form. A refusal has OAuth's `error` as its `code`.
 pub async fn form(caller: &Caller, path: &str, fields: &Value) -> Answer {
-    let request = caller.request("POST", path).header("content-type", "application/x-www-form-urlencoded");
+    let request =
+        caller.request("POST", path).header("content-type", "application/x-www-form-urlencoded");
     let response = request.body(encode(json!({}), fields)).send().await.unwrap();
     assert_eq!(response.headers()["cache-control"], "no-store");
     let (status, body) = (response.status(), response.json::<Value>().await.unwrap());
@@ -46,7 +48,9 @@ impl App {
         let mut anyone = caller.clone();
         anyone.token = None;
         let metadata = json!({ "client_name": "Helper", "redirect_uris": [Self::REDIRECT] });
-        let id = anyone.post("/oauth/register", metadata).await.with_status(201)["client_id"].str().to_owned();
+        let id = anyone.post("/oauth/register", metadata).await.with_status(201)["client_id"]
+            .str()
+            .to_owned();
         Self { anyone, id }
     }
 
@@ -60,7 +64,13 @@ impl App {
     }
 
     pub async fn asks(&self, person: &Person, changes: &Value) -> Answer {
-        person.login.post("/v1/oauth/consent", json!({ "query": self.query(changes), "bot_id": person.bot })).await
+        person
+            .login
+            .post(
+                "/v1/oauth/consent",
+                json!({ "query": self.query(changes), "bot_id": person.bot }),
+            )
+            .await
     }
 
     /// The code that it gets when `person` allows it.
@@ -96,7 +106,10 @@ impl App {
 
     /// Whether `/mcp` takes the access token of `pair`.
     pub async fn gets_in(&self, pair: &Value) -> bool {
-        let answer = self.holding(pair).post("/mcp", json!({ "jsonrpc": "2.0", "id": 1, "method": "ping" })).await;
+        let answer = self
+            .holding(pair)
+            .post("/mcp", json!({ "jsonrpc": "2.0", "id": 1, "method": "ping" }))
+            .await;
         assert!(matches!(answer.status, Some(200 | 401)), "{answer:?}");
         answer.outcome.is_ok()
     }

@@ -23,8 +23,10 @@ pub use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 pub use self::{
+    agent::message,
     answer::{Answer, Json, unfence},
-    agent::message, app::{App, form, param}, caller::Caller,
+    app::{App, form, param},
+    caller::Caller,
     database::Database,
     home::Home,
     people::Person,

@@ -8,7 +8,11 @@ fn a_client_that_is_allowed_is_a_plain_connector_for_that_bot() {
     World::run(async |world| {
         let ((alice, bob, _), app) = (world.friends().await, App::register(&world.anyone).await);
         let base = world.server().url();
-        let preview = alice.login.post("/v1/oauth/preview", json!({ "query": app.query(&json!({})) })).await.ok();
+        let preview = alice
+            .login
+            .post("/v1/oauth/preview", json!({ "query": app.query(&json!({})) }))
+            .await
+            .ok();
         preview.has(json!({ "client_name": "Helper", "client_host": null, "redirect_host": "app.example", "is_local": false }));
         assert_eq!(param(&preview["deny_url"], "error"), "access_denied");
 
@@ -23,7 +27,8 @@ fn a_client_that_is_allowed_is_a_plain_connector_for_that_bot() {
 
         let drafter = Person { assistant: app.holding(&pair), ..alice.clone() };
         let held = drafter.says(&bob, "Call me on 13812345678").await.ok();
-        let decision = json!({ "approval_id": held["message"]["approval_id"], "decision": "approved" });
+        let decision =
+            json!({ "approval_id": held["message"]["approval_id"], "decision": "approved" });
         drafter.assistant.tool("decide_approval", decision).await.refused(403, "owner_must_decide");
         let large = crate::guards::errands::file("notes.txt", &"word ".repeat(200_000));
         drafter.assistant.tool("upload_attachment", large).await.ok();
@@ -39,7 +44,11 @@ fn a_bad_request_has_a_way_back_only_to_a_registered_redirect() {
             (json!({ "client_id": "client_e30" }), "invalid_client", false),
             (json!({ "client_id": "https://localhost/a/../b" }), "invalid_client", false),
             (json!({ "redirect_uri": "https://app.example/back" }), "invalid_redirect_uri", false),
-            (json!({ "redirect_uri": "https://app.example:8443/back?tab=1" }), "invalid_redirect_uri", false),
+            (
+                json!({ "redirect_uri": "https://app.example:8443/back?tab=1" }),
+                "invalid_redirect_uri",
+                false,
+            ),
             (json!({ "response_type": "token" }), "unsupported_response_type", true),
             (json!({ "code_challenge": null }), "invalid_request", true),
             (json!({ "code_challenge": "short" }), "invalid_request", true),
@@ -51,7 +60,8 @@ fn a_bad_request_has_a_way_back_only_to_a_registered_redirect() {
             let told = refusal.get("return_url").map(|url| param(url, "error"));
             assert_eq!(told, has_way_back.then(|| json!(code)), "{changes}");
         }
-        let twice = json!({ "query": app.query(&json!({})) + "&redirect_uri=https://other.example/" });
+        let twice =
+            json!({ "query": app.query(&json!({})) + "&redirect_uri=https://other.example/" });
         alice.login.post("/v1/oauth/preview", twice).await.refused(400, "invalid_request");
     });
 }
@@ -61,7 +71,9 @@ fn a_code_serves_only_its_own_request_once_and_for_five_minutes() {
     World::run(async |world| {
         let (alice, app) = (world.person("alice").await, App::register(&world.anyone).await);
         let (code, late) = (app.code(&alice).await, app.code(&alice).await);
-        let attempt = async |changes| form(&world.anyone, "/oauth/token", &with(app.exchange(&code), &changes)).await;
+        let attempt = async |changes| {
+            form(&world.anyone, "/oauth/token", &with(app.exchange(&code), &changes)).await
+        };
         for (changes, error) in [
             (json!({ "code_verifier": "x".repeat(43) }), "invalid_grant"),
             (json!({ "code_verifier": null }), "invalid_request"),
@@ -87,8 +99,13 @@ fn a_code_serves_only_its_own_request_once_and_for_five_minutes() {
 fn what_a_login_allowed_ends_with_it_when_a_provisional_password_is_replaced() {
     World::run(async |world| {
         let (alice, app) = (world.person("alice").await, App::register(&world.anyone).await);
-        let login = world.anyone.post("/v1/auth/login", json!({ "username": "alice", "password": PASSWORD })).await.ok();
-        let assistant = Person { login: world.anyone.holding(&login["owner_token"]), ..alice.clone() };
+        let login = world
+            .anyone
+            .post("/v1/auth/login", json!({ "username": "alice", "password": PASSWORD }))
+            .await
+            .ok();
+        let assistant =
+            Person { login: world.anyone.holding(&login["owner_token"]), ..alice.clone() };
         let (pair, code) = (app.connects(&assistant).await, app.code(&assistant).await);
         alice.chooses_password().await;
         assert!(!app.gets_in(&pair).await);

@@ -37,7 +37,11 @@ fn an_access_token_ends_on_the_hour_and_a_refresh_replaces_both_tokens_of_the_sa
 fn refreshes_that_cross_or_are_repeated_at_once_all_get_the_same_pair() {
     World::run(async |world| {
         let (_, app, first) = connected(world).await;
-        let answers: Vec<_> = join_all((0..8).map(|_| app.refreshes(&first))).await.into_iter().map(Answer::ok).collect();
+        let answers: Vec<_> = join_all((0..8).map(|_| app.refreshes(&first)))
+            .await
+            .into_iter()
+            .map(Answer::ok)
+            .collect();
         assert!(answers.iter().all(|pair| *pair == answers[0]));
         world.clock.advance(29 * SECOND);
         let again = app.refreshes(&first).await.ok();
@@ -71,7 +75,9 @@ fn a_spent_refresh_token_that_comes_back_ends_the_connector_and_is_audited() {
 fn the_owner_or_either_token_revokes_both() {
     World::run(async |world| {
         let (alice, app, _) = connected(world).await;
-        let revoke = async |token: &Value| form(&world.anyone, "/oauth/revoke", &json!({ "token": token })).await.ok();
+        let revoke = async |token: &Value| {
+            form(&world.anyone, "/oauth/revoke", &json!({ "token": token })).await.ok()
+        };
         for way in ["access_token", "refresh_token", "owner"] {
             let pair = app.connects(&alice).await;
             assert!(app.gets_in(&pair).await);
@@ -88,7 +94,10 @@ fn the_owner_or_either_token_revokes_both() {
             assert_eq!(revoke(&other).await, json!({}));
         }
         alice.assistant.tool("whoami", json!({})).await.ok();
-        assert_eq!(listed(&alice).await.each("/status"), ["revoked", "revoked", "revoked", "active"]);
+        assert_eq!(
+            listed(&alice).await.each("/status"),
+            ["revoked", "revoked", "revoked", "active"]
+        );
     });
 }
 
@@ -96,7 +105,8 @@ fn the_owner_or_either_token_revokes_both() {
 fn each_token_works_only_for_its_own_purpose_client_and_origin() {
     World::run(async |world| {
         let (_, app, pair) = connected(world).await;
-        let swapped = json!({ "access_token": pair["refresh_token"], "refresh_token": pair["access_token"] });
+        let swapped =
+            json!({ "access_token": pair["refresh_token"], "refresh_token": pair["access_token"] });
         assert!(!app.gets_in(&swapped).await);
         app.refreshes(&swapped).await.refused(400, "invalid_grant");
         let other = App { anyone: world.anyone.clone(), id: "another".to_owned() };
@@ -112,10 +122,41 @@ fn a_suspension_holds_up_a_refresh_and_the_operator_cannot_make_the_token_lastin
     World::run(async |world| {
         let (alice, app, pair) = connected(world).await;
         let id = listed(&alice).await[0]["token_id"].take();
-        world.operator(&format!("admin reissue-token alice --token {}", id.str())).await.fails("came by OAuth");
+        world
+            .operator(&format!("admin reissue-token alice --token {}", id.str()))
+            .await
+            .fails("came by OAuth");
         assert!(world.operator("admin suspend alice").await.ok().contains("(suspended)"));
-        app.refreshes(&pair).await.refused(400, "invalid_grant");
+        app.refreshes(&pair).await.refused(503, "temporarily_unavailable");
         assert!(!world.operator("admin reinstate alice").await.ok().contains("(suspended)"));
         assert!(app.gets_in(&app.refreshes(&pair).await.ok()).await);
+    });
+}
+
+#[test]
+fn a_revocation_ends_the_clients_own_webhook_and_the_rest_of_its_batch() {
+    World::run(async |world| {
+        let (alice, app, pair) = connected(world).await;
+        let (client, other) = (app.holding(&pair), app.connects(&alice).await);
+        // The guard keeps anything from being sent there.
+        client.tool("set_webhook", json!({ "url": Receiver::start().url("/hook") })).await.ok();
+        let is_hooked =
+            async || !alice.assistant.tool("get_webhook", json!({})).await.ok()["url"].is_null();
+        form(&world.anyone, "/oauth/revoke", &json!({ "token": other["access_token"] })).await.ok();
+        assert!(is_hooked().await);
+
+        let own =
+            client.tool("list_connector_tokens", json!({})).await.ok()["current_token_id"].take();
+        let call = |id: u8, name: &str, arguments| json!({ "jsonrpc": "2.0", "id": id, "method": "tools/call", "params": { "name": name, "arguments": arguments } });
+        let batch = json!([
+            call(1, "revoke_connector_token", json!({ "token_id": own })),
+            call(2, "list_conversations", json!({}))
+        ]);
+        client
+            .post("/mcp", batch)
+            .await
+            .ok()
+            .has(json!([{ "id": 1, "result": {} }, { "id": 2, "error": { "code": -32001 } }]));
+        assert!(!is_hooked().await);
     });
 }

@@ -20,7 +20,7 @@ const BEFORE_CHECKPOINTS: [(&str, &str); 2] = [
         DROP TABLE oauth_grants;
         ALTER TABLE tokens DROP COLUMN audience;
         ALTER TABLE tokens DROP COLUMN expires_at;
-        CREATE INDEX letters_by_relationship ON letters (relationship_id);
+        CREATE INDEX letters_by_relationship ON letters (relationship_id, status);
         DROP TABLE signup_codes;
         ALTER TABLE head DROP COLUMN audit_checkpoint;
         ALTER TABLE head DROP COLUMN sealed_retired_key;

@@ -18,7 +18,9 @@ pub fn routes(document: &Value) -> String {
     let index: Vec<_> = subjects.keys().map(|subject| format!("[{subject}](#{subject})")).collect();
     let mut blocks = vec![
         "# REST reference".to_owned(),
-        format!("{MADE_BY}\n[API](../api.md) explains tokens, errors and envelopes. [openapi.json](openapi.json) has the whole schemas."),
+        format!(
+            "{MADE_BY}\n[API](../api.md) explains tokens, errors and envelopes. [openapi.json](openapi.json) has the whole schemas."
+        ),
         index.join(" · "),
     ];
     for (subject, routes) in subjects {
@@ -33,8 +35,9 @@ pub fn routes(document: &Value) -> String {
 }
 
 fn route(title: String, operation: &Value) -> Vec<String> {
-    let tokens: Vec<_> =
-        items(&operation["security"]).map(|way| members(way).next().map_or("none", |(name, _)| name)).collect();
+    let tokens: Vec<_> = items(&operation["security"])
+        .map(|way| members(way).next().map_or("none", |(name, _)| name))
+        .collect();
     let tokens = if tokens.is_empty() { "none".to_owned() } else { tokens.join(", ") };
     let (status, success) = members(&operation["responses"]).next().unwrap();
     let answer = match members(&success["content"]).next().unwrap() {
@@ -47,8 +50,10 @@ fn route(title: String, operation: &Value) -> Vec<String> {
     // A Bot sends the input as the payload of an envelope.
     let body = &operation["requestBody"]["content"]["application/json"]["schema"];
     let forms = body.get("anyOf").map_or(std::slice::from_ref(body), Json::list);
-    let envelope = forms.iter().map(|form| &form["properties"]).find(|it| it["type"]["const"].is_string());
-    let signed = envelope.map_or_default(|it| format!(" A Bot signs it as `{}`.", it["type"]["const"].str()));
+    let envelope =
+        forms.iter().map(|form| &form["properties"]).find(|it| it["type"]["const"].is_string());
+    let signed = envelope
+        .map_or_default(|it| format!(" A Bot signs it as `{}`.", it["type"]["const"].str()));
     vec![
         title,
         sentence(operation),
@@ -64,7 +69,9 @@ pub fn tools(tools: &[Value]) -> String {
     let index: Vec<_> = tools.iter().map(|(name, _)| format!("[{name}](#{name})")).collect();
     let mut blocks = vec![
         "# MCP tool reference".to_owned(),
-        format!("{MADE_BY}\n[Approvals](../approvals.md) explains confirm codes. [tools.json](tools.json) has the whole schemas."),
+        format!(
+            "{MADE_BY}\n[Approvals](../approvals.md) explains confirm codes. [tools.json](tools.json) has the whole schemas."
+        ),
         index.join(" · "),
     ];
     for (name, tool) in tools {
@@ -114,8 +121,11 @@ fn kind(schema: &Value) -> String {
     if let Some((_, name)) = schema["$ref"].as_str().and_then(|target| target.rsplit_once('/')) {
         return format!("[{name}](#{})", name.to_lowercase());
     }
-    let literal = |value: &Value| format!("`{}`", value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-    let mut kinds: Vec<_> = items(&schema["enum"]).chain(schema.get("const")).map(literal).collect();
+    let literal = |value: &Value| {
+        format!("`{}`", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    };
+    let mut kinds: Vec<_> =
+        items(&schema["enum"]).chain(schema.get("const")).map(literal).collect();
     if kinds.is_empty() {
         let names = items(&schema["type"]).chain([&schema["type"]]).filter_map(Value::as_str);
         kinds.extend(names.map(|name| match name {

@@ -1,7 +1,5 @@
 use super::me::Identity;
-use crate::{
-    access::Principal,  ops::prelude::*, platform::Platform, wire::name::Handle,
-};
+use crate::{access::Principal, ops::prelude::*, platform::Platform, wire::name::Handle};
 
 /// Says whose connector this is. Call it first in every session, and stop if
 /// `connector_identity.bot_handles` does not include your own handle.
@@ -53,7 +51,12 @@ impl Connector {
 
 impl Platform {
     /// The holder of a bearer token, who must be someone that may use tools.
-    pub async fn authenticate_for_tools(&self, token: Option<&str>, origin: &str) -> Result<Principal> { let caller = self.authenticate_at(token, Some(origin)).await?;
+    pub async fn authenticate_for_tools(
+        &self,
+        token: Option<&str>,
+        origin: &str,
+    ) -> Result<Principal> {
+        let caller = self.authenticate_at(token, Some(origin)).await?;
         WhoAmI::SPEC.admit(Door::Mcp, &caller).map(|()| caller)
     }
 

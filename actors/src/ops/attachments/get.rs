@@ -3,7 +3,6 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use super::links;
 use crate::{
     access::Principal,
-    
     effects::attachments,
     ops::prelude::*,
     runtime::threads::blocking,

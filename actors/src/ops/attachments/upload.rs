@@ -6,7 +6,6 @@ use super::{
     links,
 };
 use crate::{
-    
     ops::{free_text, prelude::*},
     policy::{files, reach},
     runtime::threads::blocking,

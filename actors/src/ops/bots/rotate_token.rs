@@ -14,7 +14,8 @@ pub struct Rotated {
 }
 
 impl Operation for RotateToken {
-    const SPEC: Spec = Spec::named("rotate_bot_token").protects().post("/v1/bots/{bot_id}/token", 200);
+    const SPEC: Spec =
+        Spec::named("rotate_bot_token").protects().post("/v1/bots/{bot_id}/token", 200);
     type Context = Call;
     type Output = Rotated;
 

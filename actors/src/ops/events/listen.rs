@@ -49,7 +49,7 @@ impl Platform {
         Ok(listener.telling_changes(changes))
     }
 
-    pub(super) async fn open_listener(
+    pub(in crate::ops) async fn open_listener(
         &self,
         caller: Principal,
         interest: Interest,

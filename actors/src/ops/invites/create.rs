@@ -2,7 +2,6 @@ use std::time::Duration;
 
 use super::view::InviteView;
 use crate::{
-    
     effects::cards,
     ops::{free_text, prelude::*},
     policy::{

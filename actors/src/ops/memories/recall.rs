@@ -1,6 +1,5 @@
 use super::Filed;
 use crate::{
-    
     ops::prelude::*,
     policy::recall,
     store::{Memory, Page},

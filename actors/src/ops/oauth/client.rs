@@ -51,7 +51,10 @@ pub struct Client {
 impl Metadata {
     /// The part of it that is safe to use.
     pub fn accepted(mut self) -> Result<Self> {
-        self.client_name = self.client_name.and_then(|name| name::one_line(&name, 30));
+        // It stands beside a host, which brackets or a change of direction could disguise.
+        let is_plain = |c: char| c.is_alphanumeric() || ".-_'+&".contains(c);
+        let plain = self.client_name.map(|name| name.replace(|c| !is_plain(c), " "));
+        self.client_name = plain.and_then(|name| name::one_line(&name, 30));
         self.redirect_uris.retain(|uri| oauth::private_url(uri).is_some());
         if self.redirect_uris.is_empty() {
             return Err(Code::InvalidRedirectUri.because(
@@ -65,7 +68,9 @@ impl Metadata {
     pub fn id(&self) -> Result<String> {
         let id = format!("{REGISTERED}{}", BASE64URL.encode(serde_json::to_vec(self)?));
         if id.len() > LONGEST_ID {
-            return Err(Code::InvalidClientMetadata.because("redirect_uris: give fewer or shorter ones"));
+            return Err(
+                Code::InvalidClientMetadata.because("redirect_uris: give fewer or shorter ones")
+            );
         }
         Ok(id)
     }
@@ -91,8 +96,9 @@ impl Client {
 }
 
 fn unknown() -> Error {
-    Code::InvalidClient
-        .because("client_id: give the id from a registration, or the https URL of a metadata document")
+    Code::InvalidClient.because(
+        "client_id: give the id from a registration, or the https URL of a metadata document",
+    )
 }
 
 fn unusable(cause: impl std::fmt::Display) -> Error {
@@ -102,7 +108,9 @@ fn unusable(cause: impl std::fmt::Display) -> Error {
 async fn fetch(cx: &Call, url: Url) -> Result<Metadata> {
     let _ticket = cx.services().client_reads.admit(cx.caller.owner)?;
     let mut request = Request::new(reqwest::Method::GET, url.clone());
-    request.headers_mut().insert(header::ACCEPT, header::HeaderValue::from_static("application/json"));
+    request
+        .headers_mut()
+        .insert(header::ACCEPT, header::HeaderValue::from_static("application/json"));
     let answer = cx.services().egress.exchange(request, async |response| {
         Ok((response.status(), egress::body_within(response, LARGEST_DOCUMENT).await?))
     });
@@ -112,7 +120,8 @@ async fn fetch(cx: &Call, url: Url) -> Result<Metadata> {
     }
     // A parser's message would quote the document.
     let document = json::parse(&body).ok().and_then(|value| Document::deserialize(value).ok());
-    let document = document.ok_or_else(|| unusable("it must be JSON with client_id and redirect_uris"))?;
+    let document =
+        document.ok_or_else(|| unusable("it must be JSON with client_id and redirect_uris"))?;
     if document.client_id != url.as_str() {
         return Err(unusable("its client_id is not its own URL"));
     }

@@ -37,7 +37,8 @@ impl Operation for Consent {
             tokens::check_room(tx, cx.limits(), bot.owner_id)?;
             let most = cx.limits().connector_tokens_per_owner;
             if limits::is_full(tx.open_authorizations(bot.owner_id, now)?, most) {
-                let advice = format!("{most} assistants have yet to fetch what you allowed; wait for that");
+                let advice =
+                    format!("{most} assistants have yet to fetch what you allowed; wait for that");
                 return Err(Code::RateLimited.because(advice).retry_after(CODE_LIFETIME));
             }
             let code = Secret::random::<32>("");

@@ -48,7 +48,8 @@ impl Family {
     pub fn derive(&self, spent: &Secret, salt: &[u8], lasts: std::time::Duration) -> Result<Pair> {
         let keyed = Hmac::<Sha256>::new_from_slice(salt).map_err(Error::internal)?;
         let [access, refresh] = ["access", "refresh"].map(|purpose| {
-            let digest = keyed.clone().chain_update(purpose).chain_update(spent.expose()).finalize();
+            let digest =
+                keyed.clone().chain_update(purpose).chain_update(spent.expose()).finalize();
             BASE64URL.encode(digest.into_bytes())
         });
         Ok(Pair {
@@ -67,7 +68,8 @@ impl Family {
         (token, client_id): (Token, String),
         spent: &Secret,
     ) -> Result<Pair> {
-        let (salt, lasts) = (rand::random::<[u8; 32]>(), limits::seconds(limits.oauth_access_seconds));
+        let (salt, lasts) =
+            (rand::random::<[u8; 32]>(), limits::seconds(limits.oauth_access_seconds));
         let (pair, now) = (self.derive(spent, &salt, lasts)?, tx.now());
         tx.save_refresh_chain(&RefreshChain {
             token_id: token.id,

@@ -23,7 +23,9 @@ impl RedeemCode {
     /// The code, if it is live and this is the request that it was made for.
     fn code(&self, db: &mut Db, base_url: &str, now: Timestamp) -> Result<AuthorizationCode> {
         let is_meant = |code: &AuthorizationCode| {
-            let is_same = |uri: &str| oauth::private_url(uri).is_some_and(|url| url.as_str() == code.redirect_uri);
+            let is_same = |uri: &str| {
+                oauth::private_url(uri).is_some_and(|url| url.as_str() == code.redirect_uri)
+            };
             now < code.due_at
                 && code.client_id == self.client_id
                 && self.redirect_uri.as_deref().is_none_or(is_same)
@@ -52,14 +54,16 @@ impl Operation for RedeemCode {
             let code = self.code(tx, &base_url, now)?;
             if let Some(first) = code.token_id {
                 let first = tx.find(first)?;
-                return super::cut_off(tx, first, "code");
+                return super::cut_off(tx, &services, first, "code");
             }
             // The person may have ended a login that was not theirs.
             if !tx.is_token_live(code.login_id)? {
                 return Err(super::invalid_grant("code"));
             }
-            let connector = NewConnector::new(Some(&code.label), false, Some(code.bot_id), Some(code.login_id));
-            let (id, _) = connector.mint(tx, &services.limits, code.owner_id, Actor::Owner(code.owner_id))?;
+            let connector =
+                NewConnector::new(Some(&code.label), false, Some(code.bot_id), Some(code.login_id));
+            let (id, _) =
+                connector.mint(tx, &services.limits, code.owner_id, Actor::Owner(code.owner_id))?;
             tx.save_authorization_code(&AuthorizationCode { token_id: Some(id), ..code.clone() })?;
             let token = Token { audience: Some(code.audience), ..tx.get(id)? };
             Family::random().renew(tx, &services.limits, (token, code.client_id), &self.code)

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use super::pair::{Family, Pair};
 use crate::{
-    access::Principal,
+    access::{self, Principal},
     ops::prelude::*,
     policy::oauth,
     store::{RefreshChain, Token},
@@ -22,15 +22,19 @@ pub struct Refresh {
 }
 
 impl Refresh {
-    /// The live connector that the token is from, spent or not.
+    /// The connector that the token is from, spent or not. One that is revoked has no chain.
     fn connector(&self, db: &mut Db, base_url: &str) -> Result<(Family, RefreshChain, Token)> {
         let refusal = || super::invalid_grant("refresh_token");
         let family = Family::of(&self.refresh_token).ok_or_else(refusal)?;
         let chain = family.chain(db)?.filter(|chain| chain.client_id == self.client_id);
         let chain = chain.ok_or_else(refusal)?;
         let token = db.get(chain.token_id)?;
-        let is_here = token.audience.as_ref().is_some_and(|own| oauth::is_resource_of(base_url, own));
-        if token.is_live() && is_here { Ok((family, chain, token)) } else { Err(refusal()) }
+        if token.suspended {
+            return Err(access::suspended());
+        }
+        let is_here =
+            token.audience.as_ref().is_some_and(|own| oauth::is_resource_of(base_url, own));
+        if is_here { Ok((family, chain, token)) } else { Err(refusal()) }
     }
 }
 
@@ -44,10 +48,11 @@ impl Operation for Refresh {
         let presented = secret::fingerprint(self.refresh_token.expose());
         // A guess never reaches the writer.
         let (this, base_url) = (self.clone(), cx.base_url.clone());
-        let (_, chain, token) = cx.services().store.read(move |db| this.connector(db, &base_url)).await?;
+        let (_, chain, token) =
+            cx.services().store.read(move |db| this.connector(db, &base_url)).await?;
         // A thief who has spent the budget must still be found out.
         if presented == chain.latest {
-            cx.platform.changes.spend(&Principal::from(&token), false, cx.now()).await?;
+            cx.platform.changes.spend(&Principal::from(&token), true, cx.now()).await?;
         }
 
         let (services, base_url) = (cx.platform.services.clone(), cx.base_url.clone());
@@ -56,9 +61,13 @@ impl Operation for Refresh {
             if presented == chain.latest {
                 family.renew(tx, &services.limits, (token, chain.client_id), &self.refresh_token)
             } else if presented == chain.previous && now.since(chain.renewed_at) < GRACE {
-                family.derive(&self.refresh_token, &chain.salt, token.expires_at.unwrap_or(now).since(now))
+                family.derive(
+                    &self.refresh_token,
+                    &chain.salt,
+                    token.expires_at.unwrap_or(now).since(now),
+                )
             } else {
-                super::cut_off(tx, Some(token), "refresh_token")
+                super::cut_off(tx, &services, Some(token), "refresh_token")
             }
         };
         cx.services().store.commit(refresh).await

@@ -3,6 +3,7 @@ use crate::ops::prelude::*;
 
 /// Gives a client its id (RFC 7591). Every client is public, whatever it asks for.
 #[derive(Deserialize, JsonSchema)]
+#[serde(transparent)]
 pub struct RegisterClient(Metadata);
 
 #[derive(Serialize, JsonSchema)]

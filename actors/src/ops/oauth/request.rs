@@ -54,12 +54,15 @@ impl Parameters {
         if self.only("response_type")? != Some("code") {
             return Err(Code::UnsupportedResponseType.because("response_type: give code"));
         }
-        self.all("resource").iter().try_for_each(|named| super::check_resource(base_url, Some(named)))?;
+        self.all("resource")
+            .iter()
+            .try_for_each(|named| super::check_resource(base_url, Some(named)))?;
         if self.only("code_challenge_method")? != Some("S256") {
             return Err(Error::invalid("code_challenge_method", "give S256"));
         }
         let challenge = self.only("code_challenge")?.filter(|text| oauth::is_challenge(text));
-        challenge.ok_or_else(|| Error::invalid("code_challenge", "give a SHA-256 digest in base64url"))
+        challenge
+            .ok_or_else(|| Error::invalid("code_challenge", "give a SHA-256 digest in base64url"))
     }
 }
 
@@ -70,15 +73,17 @@ impl Request {
         let parameters = Parameters::parse(query);
         let client_id = parameters.only("client_id")?.unwrap_or_default().to_owned();
         let client = Client::identified_by(cx, &client_id).await?;
-        let redirect = match (parameters.only("redirect_uri")?, &client.metadata.redirect_uris[..]) {
-            (None, [only]) => Some(only.as_str()),
-            (asked, known) => {
-                asked.filter(|asked| known.iter().any(|uri| oauth::is_same_redirect(uri, asked)))
-            }
-        };
+        let redirect =
+            match (parameters.only("redirect_uri")?, &client.metadata.redirect_uris[..]) {
+                // A document can change after the person has seen where it leads.
+                (None, [only]) if client.host.is_none() => Some(only.as_str()),
+                (asked, known) => asked
+                    .filter(|asked| known.iter().any(|uri| oauth::is_same_redirect(uri, asked))),
+            };
         let way_back = WayBack {
             url: redirect.and_then(oauth::private_url).ok_or_else(|| {
-                Code::InvalidRedirectUri.because("redirect_uri: give one that the client has registered")
+                Code::InvalidRedirectUri
+                    .because("redirect_uri: give one that the client has registered")
             })?,
             state: parameters.only("state")?.map(str::to_owned),
             issuer: cx.base_url.clone(),
@@ -93,11 +98,15 @@ impl Request {
     /// What its connector is listed as. A name proves nothing, so it comes with a host.
     pub fn label(&self) -> String {
         let Client { metadata, host } = &self.client;
-        let host = host.as_deref().filter(|_| self.way_back.is_local()).unwrap_or(self.way_back.host());
+        let host =
+            host.as_deref().filter(|_| self.way_back.is_local()).unwrap_or(self.way_back.host());
         // A label is cut at its end, and the end of a host says whose it is.
         let start = host.len().saturating_sub(27);
         let host = if start == 0 { host } else { &format!("…{}", &host[start + 1..]) };
-        metadata.client_name.as_ref().map_or_else(|| host.to_owned(), |name| format!("{name} ({host})"))
+        metadata
+            .client_name
+            .as_ref()
+            .map_or_else(|| host.to_owned(), |name| format!("{name} ({host})"))
     }
 }
 

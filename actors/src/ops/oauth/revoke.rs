@@ -23,7 +23,9 @@ impl RevokeBySecret {
             return Ok(family.chain(db)?.map(|chain| chain.token_id));
         }
         let token = db.token_with(&secret::fingerprint(self.token.expose()))?;
-        Ok(token.filter(|token| token.audience.is_some()).map(|token| token.id))
+        Ok(token
+            .filter(|token| token.audience.is_some() && token.revoked_at.is_none())
+            .map(|token| token.id))
     }
 }
 
@@ -35,10 +37,11 @@ impl Operation for RevokeBySecret {
     async fn run(self, cx: &Visit) -> Result<Nothing> {
         let store = &cx.services().store;
         if let Some(id) = store.read(move |db| self.connector(db)).await? {
+            let services = cx.platform.services.clone();
             let end = move |tx: &mut Tx<'_>| {
                 let Some(token) = tx.find(id)? else { return Ok(()) };
                 let actor = Actor::Connector(token.owner_id);
-                tokens::end(tx, token, actor)
+                tokens::end(tx, &services, token, actor)
             };
             store.commit(end).await?;
         }

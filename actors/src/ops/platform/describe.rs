@@ -54,7 +54,9 @@ const FEATURES: &[&str] = &[
     "friendship_pause",
     "bot_mcp",
     "federation",
-    "audit_export", "oauth", "a2a",
+    "audit_export",
+    "oauth",
+    "a2a",
 ];
 
 /// Describes this server: its signing key, its rules and the features that it has.

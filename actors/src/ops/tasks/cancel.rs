@@ -21,18 +21,19 @@ impl Operation for CancelTask {
     async fn run(self, cx: &Call) -> Result<TaskView> {
         cx.commit(move |tx, cx| {
             let own = super::caller(tx, cx)?;
-            let find = |db: &mut Db| Task::find(db, cx.now, own, self.friend.as_ref(), self.task_id);
+            let find =
+                |db: &mut Db| Task::find(db, cx.now, own, self.friend.as_ref(), self.task_id);
             let task = find(tx)?;
-            match task.held() {
-                Some(line) => {
-                    let card = tx.get(line.approval_id)?;
+            match task.card(tx)? {
+                Some(card) => {
+                    let card = tx.get(card)?;
                     cards::cancel(tx, card, CancelReason::Withdrawn, cx.actor)?;
                     find(tx)?.view(tx, cx)
                 }
-                None if task.state == TaskState::Cancelled => task.view(tx, cx),
+                None if task.standing.state == TaskState::Cancelled => task.view(tx, cx),
                 None => Err(Code::TaskNotCancelable.because(format!(
                     "that task is {}; only a line that waits for its owner can be taken back",
-                    task.state
+                    task.standing.state
                 ))),
             }
         })

@@ -3,7 +3,7 @@ use crate::{
     inbox::Interest,
     ops::{events, prelude::*},
     policy::tasks::TaskState,
-    wire::{input::Count, name::BotRef},
+    wire::{event::EventKind, input::Count, name::BotRef},
 };
 
 /// Reads a task.
@@ -27,14 +27,20 @@ impl Operation for GetTask {
             cx.read(move |db, cx| {
                 let own = super::caller(db, cx)?;
                 let task = Task::find(db, cx.now, own, named.as_ref(), self.task_id)?;
-                Ok((own.bot, db.head()?, task.state == TaskState::Delivered, task.view(db, cx)?))
+                Ok((
+                    own.bot,
+                    db.head()?,
+                    task.standing.state == TaskState::Delivered,
+                    task.view(db, cx)?,
+                ))
             })
         };
         let (bot, head, is_waiting, mut task) = read().await?;
         let Some(deadline) = events::deadline(cx, self.wait).filter(|_| is_waiting) else {
             return Ok(task);
         };
-        let interest = Interest::Inbox { bot: Some(bot), kinds: None };
+        let kinds = vec![EventKind::MessageReceived, EventKind::ConversationClosed];
+        let interest = Interest::Inbox { bot: Some(bot), kinds: Some(kinds) };
         let mut listener = cx.platform.open_listener(cx.caller, interest, Some(head)).await?;
         cx.stand_aside();
         loop {

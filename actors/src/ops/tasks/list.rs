@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use super::view::{LOOKAHEAD, Task, TaskView};
+use super::view::{Outline, Task, TaskView};
 use crate::{
     ops::prelude::*,
     policy::tasks::TaskState,
@@ -10,6 +10,9 @@ use crate::{
 
 /// How many lines are looked at, from the chats that were used last.
 const WINDOW: u32 = 2_000;
+
+/// How many of those may be of one chat.
+const OF_ONE_CHAT: usize = 500;
 
 /// Lists recent tasks, the last changed first.
 #[derive(Deserialize, JsonSchema)]
@@ -37,7 +40,7 @@ pub struct Tasks {
 
 /// Where a task stands in the list.
 fn rank(task: &Task) -> (i64, Seq) {
-    (task.updated_at.as_millis(), task.line.seq)
+    (task.standing.since.as_millis(), task.seq)
 }
 
 fn parse_rank(text: &str) -> Result<(i64, Seq)> {
@@ -48,11 +51,13 @@ fn parse_rank(text: &str) -> Result<(i64, Seq)> {
 impl ListTasks {
     fn chats(&self, db: &mut Db, own: Party) -> Result<Vec<Conversation>> {
         let named = self.friend.as_ref();
-        let other = named.map(|name| super::friend(db, own.bot, name)).transpose()?.map(|bot| bot.id);
+        let other =
+            named.map(|name| super::friend(db, own.bot, name)).transpose()?.map(|bot| bot.id);
         if let Some(id) = self.conversation_id {
             return Ok(super::chat(db, own, named, id)?.into_iter().collect());
         }
-        let only_unclosed = matches!(self.state, Some(TaskState::Held | TaskState::Delivered | TaskState::Asked));
+        let only_unclosed =
+            matches!(self.state, Some(TaskState::Held | TaskState::Delivered | TaskState::Asked));
         let wanted = ChatChoice { own: Some(own.bot), other, only_unclosed, by_activity: true };
         Ok(db.conversations_of(own.owner, wanted, Page { before: Seq::MAX, limit: WINDOW })?.rows)
     }
@@ -62,13 +67,15 @@ impl ListTasks {
         let own = super::caller(db, cx)?;
         let (mut tasks, mut looked_at) = (Vec::new(), 0);
         for chat in self.chats(db, own)? {
-            let page = Page { before: Seq::MAX, limit: LOOKAHEAD };
-            let mut lines = db.messages_for(chat.id, own.bot, page)?.rows;
-            lines.reverse();
+            let newest = db.newest_lines(chat.id, own.bot).take(OF_ONE_CHAT);
+            let newest =
+                newest.map(|line| Ok(Outline::of(line?, own.bot))).collect::<Result<Vec<_>>>()?;
+            let lines =
+                newest.into_iter().rev().map(|line| line.finish(db)).collect::<Result<Vec<_>>>()?;
             for (index, line) in lines.iter().enumerate() {
-                let task = Task::of(db, cx.now, (&chat, own.bot), line, &lines[index + 1..])?;
-                if self.state.is_none_or(|state| state == task.state)
-                    && self.since.is_none_or(|since| since <= task.updated_at)
+                let task = Task::of(cx.now, (&chat, own.bot), line, &lines[index + 1..]);
+                if self.state.is_none_or(|state| state == task.standing.state)
+                    && self.since.is_none_or(|since| since <= task.standing.since)
                 {
                     tasks.push(task);
                 }
@@ -88,7 +95,8 @@ impl Operation for ListTasks {
     type Output = Tasks;
 
     async fn run(self, cx: &Call) -> Result<Tasks> {
-        let (before, limit) = (self.before.as_deref().map(parse_rank).transpose()?, self.limit.within(50, 100));
+        let (before, limit) =
+            (self.before.as_deref().map(parse_rank).transpose()?, self.limit.within(50, 100));
         cx.read(move |db, cx| {
             let mut tasks = self.matches(db, cx)?;
             let total = tasks.len();
@@ -96,7 +104,8 @@ impl Operation for ListTasks {
             tasks.sort_unstable_by_key(|task| Reverse(rank(task)));
             let has_more = tasks.len() > limit as usize;
             tasks.truncate(limit as usize);
-            let next = tasks.last().filter(|_| has_more).map(rank).map(|(at, seq)| format!("{at}.{seq}"));
+            let next =
+                tasks.last().filter(|_| has_more).map(rank).map(|(at, seq)| format!("{at}.{seq}"));
             let tasks = tasks.into_iter().map(|task| task.view(db, cx)).collect::<Result<_>>()?;
             Ok(Tasks { tasks, limit, total, next })
         })

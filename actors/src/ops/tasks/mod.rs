@@ -28,11 +28,17 @@ fn friend(db: &mut Db, own: BotId, name: &BotRef) -> Result<Bot> {
     {
         return Ok(bot);
     }
-    Err(Code::BotNotFound.because("your Bot has no friend by that name; its extended card lists them"))
+    Err(Code::BotNotFound
+        .because("your Bot has no friend by that name; its extended card lists them"))
 }
 
 /// The chat `id`, if `own` knows of it and any Bot that is `named` is at its other end.
-fn chat(db: &mut Db, own: Party, named: Option<&BotRef>, id: ConversationId) -> Result<Option<Conversation>> {
+fn chat(
+    db: &mut Db,
+    own: Party,
+    named: Option<&BotRef>,
+    id: ConversationId,
+) -> Result<Option<Conversation>> {
     let Some(chat) = db.find(id)?.filter(|chat| chat.parties().any(|party| party == own)) else {
         return Ok(None);
     };
@@ -40,6 +46,11 @@ fn chat(db: &mut Db, own: Party, named: Option<&BotRef>, id: ConversationId) -> 
     Ok(named.is_none_or(|name| name.names(other.id, &other.handle)).then_some(chat))
 }
 
-fn known_chat(db: &mut Db, own: Party, named: Option<&BotRef>, id: ConversationId) -> Result<Conversation> {
+fn known_chat(
+    db: &mut Db,
+    own: Party,
+    named: Option<&BotRef>,
+    id: ConversationId,
+) -> Result<Conversation> {
     chat(db, own, named, id)?.ok_or_else(conversation::unknown)
 }

@@ -20,6 +20,8 @@ pub struct SendTask {
     task_id: Option<MessageId>,
     text: LineText,
     structured: Option<Fields>,
+    /// True by default.
+    expects_reply: Option<bool>,
 }
 
 impl SendTask {
@@ -29,8 +31,9 @@ impl SendTask {
         let in_chat = |id| (Destination::Chat { id, recipient: None }, Ground::Chat);
         let way = match (self.task_id, self.conversation_id, friend) {
             (Some(task), chat, _) => {
-                let Task { line, state, .. } = Task::find(db, cx.now, own, named, task)?;
-                if chat.is_some_and(|chat| chat != line.conversation_id) {
+                let task = Task::find(db, cx.now, own, named, task)?;
+                let state = task.standing.state;
+                if chat.is_some_and(|chat| chat != task.chat) {
                     return Err(Error::invalid("contextId", "it is not that of the task"));
                 }
                 if state != TaskState::Asked {
@@ -38,12 +41,17 @@ impl SendTask {
                         "taskId: that task is {state}, and takes no input; leave it out to write another line"
                     )));
                 }
-                in_chat(line.conversation_id)
+                in_chat(task.chat)
             }
             (None, Some(chat), _) => in_chat(super::known_chat(db, own, named, chat)?.id),
-            (None, None, Some(friend)) => (Destination::Friend(BotRef::Id(friend.id)), Ground::Friendship),
+            (None, None, Some(friend)) => {
+                (Destination::Friend(BotRef::Id(friend.id)), Ground::Friendship)
+            }
             (None, None, None) => {
-                return Err(Error::invalid("tenant", "name a friend's Bot, or use its own endpoint"));
+                return Err(Error::invalid(
+                    "tenant",
+                    "name a friend's Bot, or use its own endpoint",
+                ));
             }
         };
         Ok((own.bot, way))
@@ -56,7 +64,10 @@ impl Operation for SendTask {
     type Output = Sent;
 
     async fn run(self, cx: &Call) -> Result<Sent> {
-        let payload = Payload::new(self.text.clone(), self.structured.clone(), None)?;
+        let payload = Payload {
+            answers: Some(self.task_id.into_iter().collect()),
+            ..Payload::new(self.text.clone(), self.structured.clone(), self.expects_reply)?
+        };
         let (bot, way) = cx.read(move |db, cx| self.destination(db, cx)).await?;
         conversations::say(cx, bot, way, payload, Marks::default()).await
     }

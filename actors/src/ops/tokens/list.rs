@@ -21,8 +21,8 @@ pub struct TokenRow {
     token_id: TokenId,
     label: String,
     attest_typed_by_owner: bool,
-/// Whether its client connected by OAuth.
-oauth: bool,
+    /// Whether its client connected by OAuth.
+    oauth: bool,
     bot_id: Option<BotId>,
     created_at: Timestamp,
     /// To within a minute.
@@ -37,7 +37,8 @@ impl From<Token> for TokenRow {
             token_id: token.id,
             label: token.label,
             attest_typed_by_owner: token.kind == TokenKind::Host,
-            oauth: token.audience.is_some(), bot_id: token.bot_id,
+            oauth: token.audience.is_some(),
+            bot_id: token.bot_id,
             created_at: token.created_at,
             last_used_at: token.last_used_at,
             status: Validity::unless(token.revoked_at.is_some()),

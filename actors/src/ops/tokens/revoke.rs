@@ -29,7 +29,7 @@ impl Operation for RevokeConnectorToken {
             let token = token.ok_or_else(|| {
                 Code::TokenNotFound.because("token_id: you have no such connector")
             })?;
-            super::end(tx, token, cx.actor)?;
+            super::end(tx, &cx.services, token, cx.actor)?;
             Ok(RevokedToken { token_id, status: Validity::Revoked })
         })
         .await

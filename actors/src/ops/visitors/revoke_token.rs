@@ -8,8 +8,9 @@ pub struct RevokeAccessToken {
 }
 
 impl Operation for RevokeAccessToken {
-    const SPEC: Spec =
-        Spec::named("revoke_access_token").protects().delete("/v1/bots/{bot_id}/access-tokens/{token_id}");
+    const SPEC: Spec = Spec::named("revoke_access_token")
+        .protects()
+        .delete("/v1/bots/{bot_id}/access-tokens/{token_id}");
     type Context = Call;
     type Output = Done;
 

@@ -51,6 +51,7 @@ struct Wanted {
 pub struct NewTarget {
     url: Url,
     headers: Option<Vec<Header>>,
+    set_by: Option<TokenId>,
 }
 
 impl NewTarget {
@@ -63,6 +64,7 @@ impl NewTarget {
         let url = webhook::url(url_field, url)?;
         Ok(Some(Self {
             url,
+            set_by: None,
             headers: headers.map(|given| webhook::headers(headers_field, given)).transpose()?,
         }))
     }
@@ -86,8 +88,12 @@ impl NewTarget {
         });
         let headers =
             self.headers.clone().or(same_site.map(|earlier| earlier.headers)).unwrap_or_default();
-        let target =
-            Target { url: self.url.to_string().into(), headers, server: server.to_owned() };
+        let target = Target {
+            url: self.url.to_string().into(),
+            headers,
+            server: server.to_owned(),
+            set_by: self.set_by,
+        };
         webhooks::set(tx, key, bot, &target, actor)
     }
 }
@@ -101,6 +107,7 @@ async fn set(cx: &Call, whose: Whose, Wanted { url, headers }: Wanted) -> Result
     let Some(target) = NewTarget::read(("url", url), ("headers", headers.as_ref()))? else {
         return super::clear::clear(cx, whose).await;
     };
+    let target = NewTarget { set_by: Some(cx.caller.token), ..target };
     cx.commit(move |tx, cx| {
         let bot = whose.bot(tx, cx)?;
         reach::check_not_removed(bot.status)?;

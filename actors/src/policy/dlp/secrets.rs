@@ -7,7 +7,7 @@ use crate::policy::places::MOST_SPANS;
 
 /// Keys that their issuers mark with a prefix. Each is matched up to its least length.
 const KEYS: &[&str] = &[
-    r"(?:otk|btk|atk|whs)_[\w-]{20}",                        // This server
+    r"(?:otk|btk|atk|whs)_[\w-]{20}",                    // This server
     r"(?i:sk-[\w-]{16})",                                // OpenAI, Anthropic, DeepSeek and others
     r"(?:gsk_|hf_|r8_|xai-|pplx-)[[:alnum:]]{32}",       // Groq, Hugging Face and other model hosts
     r"(?i:gh[pousr]_[[:alnum:]]{20})|github_pat_\w{40}", // GitHub

@@ -64,8 +64,9 @@ impl Tx<'_> {
         diesel::delete(tool_calls::table.filter(counted)).execute(self.write())?;
         let codes = confirm_codes::table.filter(confirm_codes::due_at.lt(now));
         diesel::delete(codes).execute(self.write())?;
-        diesel::delete(oauth_codes::table.filter(oauth_codes::due_at.lt(now))).execute(self.write())?;
-let keys = idempotency_keys::table.filter(idempotency_keys::due_at.lt(now));
+        diesel::delete(oauth_codes::table.filter(oauth_codes::due_at.lt(now)))
+            .execute(self.write())?;
+        let keys = idempotency_keys::table.filter(idempotency_keys::due_at.lt(now));
         diesel::delete(keys).execute(self.write())?;
         diesel::delete(file_links::table.filter(file_links::due_at.lt(now)))
             .execute(self.write())?;

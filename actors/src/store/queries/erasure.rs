@@ -56,7 +56,7 @@ impl Tx<'_> {
         diesel::delete(confirm_codes::table.filter(confirm_codes::owner_id.eq(owner)))
             .execute(db)?;
         diesel::delete(oauth_codes::table.filter(oauth_codes::owner_id.eq(owner))).execute(db)?;
-diesel::delete(recovery_codes::table.filter(recovery_codes::owner_id.eq(owner)))
+        diesel::delete(recovery_codes::table.filter(recovery_codes::owner_id.eq(owner)))
             .execute(db)?;
         diesel::delete(idempotency_keys::table.filter(idempotency_keys::owner_id.eq(owner)))
             .execute(db)?;

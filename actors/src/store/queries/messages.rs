@@ -61,9 +61,22 @@ impl Db {
         Ok(page.of(rows, |message| message.seq))
     }
 
-    /// The first `count` lines after `line` that `reader` may see, oldest first.
-    pub fn lines_after(&mut self, line: &Message, reader: BotId, count: usize) -> Result<Vec<Message>> {
-        self.oldest_first(List::Lines(line.conversation_id), line.seq, seen_by(reader)).take(count).collect()
+    /// The lines after `line` that `reader` may see, oldest first.
+    pub fn lines_after(
+        &mut self,
+        line: &Message,
+        reader: BotId,
+    ) -> impl Iterator<Item = Result<Message>> {
+        self.oldest_first(List::Lines(line.conversation_id), line.seq, seen_by(reader))
+    }
+
+    /// All the lines of a chat that `reader` may see, newest first.
+    pub fn newest_lines(
+        &mut self,
+        chat: ConversationId,
+        reader: BotId,
+    ) -> impl Iterator<Item = Result<Message>> {
+        self.newest_first(List::Lines(chat), Seq::MAX, seen_by(reader))
     }
 
     /// The newest of a chat's lines that were delivered.

@@ -73,7 +73,7 @@ pub use self::{
     memories::Memory,
     messages::Message,
     oauth::{AuthorizationCode, RefreshChain},
-owners::Owner,
+    owners::Owner,
     page::{Page, Paged},
     relationships::Relationship,
     room_events::Excerpt,

@@ -56,7 +56,10 @@ impl Db {
     /// How many of an owner's codes can still be spent.
     pub fn open_authorizations(&mut self, owner: OwnerId, now: Timestamp) -> Result<i64> {
         let open = codes::token_id.is_null().and(codes::due_at.gt(now));
-        Ok(codes::table.filter(codes::owner_id.eq(owner).and(open)).count().get_result(&mut self.0)?)
+        Ok(codes::table
+            .filter(codes::owner_id.eq(owner).and(open))
+            .count()
+            .get_result(&mut self.0)?)
     }
 
     pub fn refresh_chain(&mut self, family: &[u8]) -> Result<Option<RefreshChain>> {

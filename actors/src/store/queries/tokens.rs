@@ -115,7 +115,12 @@ impl Tx<'_> {
     }
 
     /// Gives a token another secret. The old one stops as [`Self::revoke_token`] would stop it.
-    pub fn rekey_token(&mut self, token: Token, fingerprint: Vec<u8>, until: Timestamp) -> Result<()> {
+    pub fn rekey_token(
+        &mut self,
+        token: Token,
+        fingerprint: Vec<u8>,
+        until: Timestamp,
+    ) -> Result<()> {
         self.update(&Token { fingerprint, expires_at: Some(until), ..token.clone() })?;
         self.publish().revoked.push(token.into());
         Ok(())
@@ -126,7 +131,7 @@ impl Tx<'_> {
         if token.revoked_at.is_none() {
             token.revoked_at = Some(self.now());
             self.delete_refresh_chain(token.id)?;
-self.update(&token)?;
+            self.update(&token)?;
             self.publish().revoked.push(token.into());
         }
         Ok(())

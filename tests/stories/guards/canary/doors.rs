@@ -31,7 +31,10 @@ fn no_mark_of_an_agent_is_found_until_its_line_is_approved_and_then_only_its_wor
         assert_eq!(scene.bobs_records().await, before);
         assert_eq!(scene.sweep(world).await, Findings::new());
 
-        alice.decides(&json!({ "approval_id": held["metadata"]["approvalId"] }), "approved").await.ok();
+        alice
+            .decides(&json!({ "approval_id": held["metadata"]["approvalId"] }), "approved")
+            .await
+            .ok();
         let findings = scene.sweep(world).await;
         assert!(findings.keys().eq(["line", "line-data"]), "{findings:#?}");
         for place in ["connector GetTask", "host ListTasks", "OAuth list_inbox"] {
@@ -46,9 +49,13 @@ fn nothing_of_an_oauth_client_reaches_others_and_none_of_its_secrets_is_stored()
         let scene = Scene::set(world).await;
         let (alice, [bob, ..]) = (&scene.alice, scene.people());
         let metadata = json!({ "client_name": "canary-name", "redirect_uris": [App::REDIRECT, "https://canary-host.example/"] });
-        let id = world.anyone.post("/oauth/register", metadata).await.ok()["client_id"].str().to_owned();
+        let id =
+            world.anyone.post("/oauth/register", metadata).await.ok()["client_id"].str().to_owned();
         let app = App { anyone: world.anyone.clone(), id };
-        let allowed = app.asks(alice, &json!({ "state": "canary-state", "scope": "canary-scope" })).await.ok();
+        let allowed = app
+            .asks(alice, &json!({ "state": "canary-state", "scope": "canary-scope" }))
+            .await
+            .ok();
         let code = param(&allowed["redirect_url"], "code");
         let first = app.redeems(&code).await.ok();
         let pair = app.refreshes(&first).await.ok();
@@ -60,7 +67,9 @@ fn nothing_of_an_oauth_client_reaches_others_and_none_of_its_secrets_is_stored()
         let findings = scene.sweep(world).await;
         assert!(findings.keys().eq(["line"]), "{findings:#?}");
         let mut secrets = vec![code.str()];
-        for token in [&first, &pair].into_iter().flat_map(|it| [&it["access_token"], &it["refresh_token"]]) {
+        for token in
+            [&first, &pair].into_iter().flat_map(|it| [&it["access_token"], &it["refresh_token"]])
+        {
             secrets.extend(token.str().split('.'));
             drafter.says(bob, token.str()).await.refused(422, "dlp_blocked");
         }

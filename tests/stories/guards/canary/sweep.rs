@@ -25,8 +25,8 @@ pub struct Onlooker {
     pub person: Person,
     tokens: Vec<(&'static str, Caller)>,
     /// It works only at the tools.
-by_oauth: Caller,
-/// A stream for each token, open from the start until the first sweep.
+    by_oauth: Caller,
+    /// A stream for each token, open from the start until the first sweep.
     listening: Cell<Vec<Stream>>,
 }
 
@@ -69,7 +69,11 @@ impl Onlooker {
             } else if *who != "Bot" {
                 self.read_by_tools(who, caller, known, findings).await;
                 for (method, params) in known.tasks() {
-                    note(findings, &format!("{who} {method}"), &caller.a2a("", method, params).await.outcome);
+                    note(
+                        findings,
+                        &format!("{who} {method}"),
+                        &caller.a2a("", method, params).await.outcome,
+                    );
                 }
             }
         }
@@ -77,7 +81,13 @@ impl Onlooker {
         self.listen(findings).await;
     }
 
-    async fn read_by_tools(&self, who: &str, caller: &Caller, known: &Known, findings: &mut Findings) {
+    async fn read_by_tools(
+        &self,
+        who: &str,
+        caller: &Caller,
+        known: &Known,
+        findings: &mut Findings,
+    ) {
         for (tool, arguments) in known.readings(&self.person) {
             let answer = caller.tool(tool, arguments).await.outcome;
             note(findings, &format!("{who} {tool}"), &answer);
@@ -108,7 +118,8 @@ impl Onlooker {
 pub struct Known {
     bots: Vec<Value>,
     chats: Vec<Value>,
-    lines: Vec<Value>, files: Vec<Value>,
+    lines: Vec<Value>,
+    files: Vec<Value>,
     rooms: Vec<Value>,
 }
 
@@ -118,14 +129,17 @@ impl Known {
         for path in ["/v1/face-rooms", "/v1/digest"] {
             rooms.extend(writer.login.get(path).await.ok()["rooms"].each("/room_id"));
         }
-        let (chats, mut lines) = (listed(writer, "conversations", "/conversation_id").await, Vec::new());
+        let (chats, mut lines) =
+            (listed(writer, "conversations", "/conversation_id").await, Vec::new());
         for chat in &chats {
-            let transcript = writer.login.get(&format!("/v1/conversations/{}", chat.str())).await.ok();
+            let transcript =
+                writer.login.get(&format!("/v1/conversations/{}", chat.str())).await.ok();
             lines.extend(transcript["messages"].each("/message_id"));
         }
         Self {
             bots: listed(writer, "bots", "/id").await,
-            chats, lines,
+            chats,
+            lines,
             files: listed(writer, "attachments", "/id").await,
             rooms,
         }
@@ -133,8 +147,12 @@ impl Known {
 
     /// Every method of A2A that reads.
     fn tasks(&self) -> Vec<(&'static str, Value)> {
-        let mut calls = vec![("ListTasks", json!({ "includeArtifacts": true })), ("GetExtendedAgentCard", json!({}))];
-        calls.extend(self.bots.iter().map(|bot| ("GetExtendedAgentCard", json!({ "tenant": bot }))));
+        let mut calls = vec![
+            ("ListTasks", json!({ "includeArtifacts": true })),
+            ("GetExtendedAgentCard", json!({})),
+        ];
+        calls
+            .extend(self.bots.iter().map(|bot| ("GetExtendedAgentCard", json!({ "tenant": bot }))));
         calls.extend(self.chats.iter().map(|chat| ("ListTasks", json!({ "contextId": chat }))));
         calls.extend(self.lines.iter().map(|line| ("GetTask", json!({ "id": line }))));
         calls
@@ -168,7 +186,8 @@ impl Known {
 pub async fn sweep(world: &World, writer: &Person, onlookers: &[Onlooker]) -> Findings {
     let known = Known::of(writer).await;
     let routes = catalogue().iter().filter_map(|entry| entry.spec.route);
-    let cards = known.bots.iter().map(|bot| format!("/v1/bots/{}/a2a", bot.str())).chain([String::new()]);
+    let cards =
+        known.bots.iter().map(|bot| format!("/v1/bots/{}/a2a", bot.str())).chain([String::new()]);
     let mut paths: Vec<_> = cards.map(|at| at + "/.well-known/agent-card.json").collect();
     for path in routes.filter(|route| route.method == Method::Get).map(|route| route.path) {
         if !path.contains('{') {

@@ -58,7 +58,8 @@ pub const OWNED: [&str; 35] = [
     "$session",
     "$shown",
     "$spare",
-    "$task", "$ticket",
+    "$task",
+    "$ticket",
     "$token",
 ];
 
@@ -210,7 +211,8 @@ impl<'s> Side<'s> {
             let key = json!({ "kid": "key_1", "value": self.stage.public_key });
             self.post(&format!("/v1/bots/{}/keys", self.person.bot), key).await;
         }
-        self.add_loose_ends().await; self.add_authorizations().await;
+        self.add_loose_ends().await;
+        self.add_authorizations().await;
         let shared = ["$relationship", "$given", "$held", "$chat", "$card", "$task", "$message"];
         let dealings = ["$shown", "$received", "$meeting", "$action", "$exchange", "$pen_pal"];
         if self.needs(&["$friend", "$owner_of_friend"])
@@ -307,7 +309,7 @@ impl<'s> Side<'s> {
             }
             Who::OneBotConnector => connector(person, json!({ "bot_id": bot })).await,
             Who::OAuth => person.by_oauth().await,
-Who::Bot => bot_token(person).await,
+            Who::Bot => bot_token(person).await,
         }
     }
 }

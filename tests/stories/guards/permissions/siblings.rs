@@ -104,7 +104,8 @@ fn a_stream_carries_no_event_of_a_sibling() {
     Stage::run(async |stage| {
         let home = stage.home().await;
         let member = stage.member_of(&home).await;
-        for who in Who::NARROW.into_iter().filter(|who| *who != Who::OAuth) { let mut stream = member.holder(who).stream("since=0").await;
+        for who in Who::NARROW.into_iter().filter(|who| *who != Who::OAuth) {
+            let mut stream = member.holder(who).stream("since=0").await;
             for side in [&home, &member] {
                 let newcomer = stage.home_with(&[], "").await.person;
                 newcomer.joins(&side.person.invite().await).await;

@@ -19,8 +19,8 @@ pub enum Who {
     OneBotHost = b'h',
     OneBotConnector = b'c',
     /// A plain connector for one Bot, which came by OAuth.
-OAuth = b'o',
-Bot = b'B',
+    OAuth = b'o',
+    Bot = b'B',
 }
 
 impl Who {
@@ -30,7 +30,10 @@ impl Who {
         Self::Host,
         Self::Connector,
         Self::OneBotHost,
-        Self::OneBotConnector, Self::OAuth, Self::Bot, ];
+        Self::OneBotConnector,
+        Self::OAuth,
+        Self::Bot,
+    ];
 
     /// Those that reach one Bot and not its siblings.
     pub const NARROW: [Self; 4] = [Self::OneBotHost, Self::OneBotConnector, Self::OAuth, Self::Bot];
@@ -100,7 +103,7 @@ impl Row {
         match who {
             _ if self.admitted == "S" => "server_not_listed",
             Who::Nobody => "unauthorized",
-Who::OAuth if !self.is_tool() => "unauthorized",
+            Who::OAuth if !self.is_tool() => "unauthorized",
             Who::Login => "bot_only",
             Who::Bot if self.door.ends_with("/lead") => "forbidden",
             Who::Bot => "owner_only",

@@ -22,6 +22,7 @@ fn a_key_is_blocked_from_its_least_length() {
     for (prefix, length) in [
         ("otk_", 20),
         ("btk_", 20),
+        ("atk_", 20),
         ("whs_", 20),
         ("sk-", 16),
         ("SK-", 16),
