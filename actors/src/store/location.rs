@@ -102,8 +102,9 @@ impl Location {
         match self {
             Self::File(path) => {
                 let mut db = Conn::Sqlite(SqliteConnection::establish(&path.to_string_lossy())?);
+                // On macOS, a plain fsync leaves a commit in the drive's cache.
                 db.batch_execute(&format!(
-                    "PRAGMA busy_timeout = {PATIENCE_MS}; {}",
+                    "PRAGMA busy_timeout = {PATIENCE_MS}; PRAGMA fullfsync = ON; {}",
                     purpose.sqlite()
                 ))?;
                 Ok(db)

@@ -25,6 +25,8 @@ mod shared_schema;
 mod side;
 pub mod snapshot;
 mod standing;
+#[cfg(test)]
+mod tests;
 pub mod transfer;
 mod tx;
 mod upkeep;
@@ -53,7 +55,7 @@ use self::{
     overlap::Overlap,
     publisher::Publisher,
     readers::Readers,
-    writer::{Flush, Writer},
+    writer::{Wake, Writer},
 };
 use crate::{
     runtime::{
@@ -95,7 +97,8 @@ impl Store {
         let last = if place.is_shared() { db.shared_head()?.last_commit } else { 0 };
         let publisher = Arc::new(Publisher::new(observers, last));
         let follower = place.is_shared().then(|| Follower::new(&place, publisher.clone()).into());
-        let writer = Writer::new(place.clone(), db, publisher, clock, faults)?;
+        let writer =
+            Writer::new(place.clone(), db, publisher, threads.start("syncer")?, clock, faults)?;
         let (intake, overlap, has_failed) =
             (writer.intake.clone(), writer.overlap.clone(), writer.has_failed.clone());
         let writer = Writer::start_in_arbiter(&threads.start("writer")?, |_| writer);
@@ -120,7 +123,7 @@ impl Store {
     pub async fn commit<T: Send + 'static>(&self, change: impl Change<T>) -> Result<T> {
         let (job, answer) = intake::job(change);
         if self.intake.add(job) {
-            self.writer.do_send(Flush);
+            self.writer.do_send(Wake);
         }
         answer.await.map_err(|_| Error::internal("the persistence actor has stopped"))?
     }

@@ -13,7 +13,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use actix::{Actor, AsyncContext, Context, Handler, Message};
+use actix::{Actor, ArbiterHandle, AsyncContext, Context, Handler, Message};
 
 use super::{
     Commit, Db, Location, OpenError, Tx,
@@ -47,6 +47,8 @@ pub(super) struct Writer {
     pub intake: Arc<Intake>,
     /// Only SQLite has one.
     pub overlap: Option<Arc<Overlap>>,
+    /// The thread for syncs that overlap. It outlives the writer.
+    syncer: ArbiterHandle,
     is_crowded: bool,
     publisher: Arc<Publisher>,
     backoff: Backoff,
@@ -57,7 +59,13 @@ pub(super) struct Writer {
 }
 
 /// Changes wait in the intake.
-pub(super) struct Flush;
+pub(super) struct Wake;
+
+impl Message for Wake {
+    type Result = ();
+}
+
+struct Flush;
 
 impl Message for Flush {
     type Result = ();
@@ -76,7 +84,19 @@ impl Actor for Writer {
 
 impl Drop for Writer {
     fn drop(&mut self) {
+        self.intake.await_sync();
         self.intake.close();
+    }
+}
+
+impl Handler<Wake> for Writer {
+    type Result = ();
+
+    fn handle(&mut self, _: Wake, context: &mut Context<Self>) {
+        match self.backoff.pause() {
+            Some(pause) => drop(context.notify_later(Flush, pause)),
+            None => self.handle(Flush, context),
+        }
     }
 }
 
@@ -87,10 +107,7 @@ impl Handler<Flush> for Writer {
         self.write(self.intake.take(if self.is_crowded { 1 } else { LARGEST_BATCH }));
         self.tend_journal(context);
         if self.intake.has_more() {
-            match self.backoff.pause() {
-                Some(pause) => drop(context.notify_later(Flush, pause)),
-                None => context.address().do_send(Flush),
-            }
+            context.address().do_send(Wake);
         }
     }
 }
@@ -113,6 +130,7 @@ impl Writer {
         place: Location,
         mut db: Db,
         publisher: Arc<Publisher>,
+        syncer: ArbiterHandle,
         clock: Clock,
         faults: Faults,
     ) -> Result<Self, OpenError> {
@@ -132,6 +150,7 @@ impl Writer {
             copier,
             intake,
             overlap,
+            syncer,
             is_crowded: false,
             publisher,
             backoff,
@@ -236,7 +255,7 @@ impl Writer {
             return jobs.into_iter().for_each(|job| job.answer(None));
         };
         let publisher = self.publisher.clone();
-        tokio::task::spawn_blocking(move || {
+        self.syncer.spawn_fn(move || {
             unsynced.sync();
             let failure = contain(NAME, || Ok(publisher.offer(&commit))).err();
             drop(unsynced);
