@@ -151,14 +151,21 @@ impl TaskView {
             let note = format!("Your last answer did not leave: it was {}.", tried.status);
             message.parts.push(Part::text(note));
         }
+        // A question that the agent has answered is no result, and must not be taken for a reply.
+        let is_answered = self
+            .answer
+            .as_ref()
+            .is_some_and(|answer| matches!(answer.words, Words::Outbound { .. }));
         let artifact =
-            friends.filter(|_| self.state == TaskState::Completed).map(|reply| Artifact {
-                artifact_id: reply.message_id,
-                name: None,
-                description: None,
-                parts: reply.parts,
-                metadata: reply.metadata,
-                extensions: None,
+            friends.filter(|_| self.state == TaskState::Completed && !is_answered).map(|reply| {
+                Artifact {
+                    artifact_id: reply.message_id,
+                    name: None,
+                    description: None,
+                    parts: reply.parts,
+                    metadata: reply.metadata,
+                    extensions: None,
+                }
             });
         history.drain(..history.len().saturating_sub(detail.history));
         Task {

@@ -176,7 +176,8 @@ impl<H: ServerHandler + Clone> Endpoint<H> {
             if index > 0
                 && let Err(error) = authenticate().await
             {
-                let refusal = |id| (200, rpc_failure(id, UNAUTHORIZED, error.message()).into());
+                let code = if error.code() == Code::Unauthorized { UNAUTHORIZED } else { REFUSED };
+                let refusal = |id| (200, rpc_failure(id, code, error.message()).into());
                 answers.extend(message.get("id").map(refusal));
             } else {
                 answers.extend(self.pass_on(request, &caller, message).await?);

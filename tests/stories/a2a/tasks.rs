@@ -90,7 +90,8 @@ fn a_friends_line_is_a_task_that_asks_until_an_answer_is_delivered() {
         assert_eq!(again["status"]["timestamp"].str().parse(), Ok(world.now()));
 
         bob.rules_on(&bob.sends(&alice, answer("At noon")).await, "approved").await;
-        assert_eq!(state(&bob.sends(&alice, answer("At noon")).await), "COMPLETED");
+        let done = bob.sends(&alice, answer("At noon")).await;
+        assert_eq!((state(&done), &done["artifacts"]), ("COMPLETED", &json!([])));
         assert_eq!(alice.heard().await, ["At noon"]);
         let more = bob.assistant.a2a(&alice.bot, "SendMessage", answer("Or later")).await;
         assert_eq!(more.refused(200, "invalid_state")["rpc"], -32004);

@@ -107,7 +107,16 @@ fn what_a_login_allowed_ends_with_it_when_a_provisional_password_is_replaced() {
         let assistant =
             Person { login: world.anyone.holding(&login["owner_token"]), ..alice.clone() };
         let (pair, code) = (app.connects(&assistant).await, app.code(&assistant).await);
+        // The guard keeps anything from being sent there.
+        app.holding(&pair)
+            .tool("set_webhook", json!({ "url": Receiver::start().url("/hook") }))
+            .await
+            .ok();
         alice.chooses_password().await;
+        assert_eq!(
+            alice.assistant.tool("get_webhook", json!({})).await.ok()["webhook"]["configured"],
+            false
+        );
         assert!(!app.gets_in(&pair).await);
         app.refreshes(&pair).await.refused(400, "invalid_grant");
         app.redeems(&code).await.refused(400, "invalid_grant");

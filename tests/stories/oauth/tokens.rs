@@ -140,8 +140,10 @@ fn a_revocation_ends_the_clients_own_webhook_and_the_rest_of_its_batch() {
         let (client, other) = (app.holding(&pair), app.connects(&alice).await);
         // The guard keeps anything from being sent there.
         client.tool("set_webhook", json!({ "url": Receiver::start().url("/hook") })).await.ok();
-        let is_hooked =
-            async || !alice.assistant.tool("get_webhook", json!({})).await.ok()["url"].is_null();
+        let is_hooked = async || {
+            alice.assistant.tool("get_webhook", json!({})).await.ok()["webhook"]["configured"]
+                == true
+        };
         form(&world.anyone, "/oauth/revoke", &json!({ "token": other["access_token"] })).await.ok();
         assert!(is_hooked().await);
 

@@ -1,8 +1,8 @@
 use super::password::{self, Proven};
 use crate::{
-    effects::{pip::visitors, tokens},
-    ops::prelude::*,
-    store::Owner,
+    effects::pip::visitors,
+    ops::{prelude::*, tokens},
+    store::{Owner, Token},
     wire::{secret::Secret, status::TokenKind},
 };
 
@@ -38,12 +38,19 @@ impl Operation for ReplacePassword {
         let hash = password::hash_new(cx, &self.new_password).await?;
         cx.commit(move |tx, cx| {
             let (owner, this) = (proven.owner(tx)?, cx.caller.token);
-            tokens::revoke_where(tx, owner.id, |token| match token.kind {
+            let is_doomed = |token: &Token| match token.kind {
                 TokenKind::Login => token.id != this,
                 _ => {
                     owner.password_provisional && token.minted_by.is_some_and(|login| login != this)
                 }
-            })?;
+            };
+            for token in tx.live_tokens_of(owner.id)?.into_iter().filter(is_doomed) {
+                if token.audience.is_some() {
+                    tokens::end(tx, &cx.services, token, cx.actor)?;
+                } else {
+                    tx.revoke_token(token)?;
+                }
+            }
             for token in tx.access_tokens_of(owner.id)? {
                 if owner.password_provisional && token.minted_by != this {
                     visitors::revoke(tx, token, cx.actor)?;

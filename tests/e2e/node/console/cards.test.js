@@ -74,6 +74,7 @@ test("requests give only what the owner ticks, on the owner's terms", async (t) 
   const own = [
     await signed(ann, "/v1/grant-requests", "grant.request", {
       ...wish,
+      scope: { hours: "10:00-12:00" },
       reason: "To find a time for tennis",
     }),
     await signed(ann, "/v1/relationships", "relationship.request", {
@@ -88,6 +89,7 @@ test("requests give only what the owner ticks, on the owner's terms", async (t) 
   const access = page.getByRole("article", { name: "Give access to @bob.bot" });
   await assertPlain(access);
   await see(cardWith(page, "For 3 people"));
+  await see(cardWith(page, "any number of days ahead, 10:00–12:00"));
   await inspectBoth(page, "cards-requests", { fullPage: true });
 
   await button(access, "Edit").tap();
