@@ -23,7 +23,7 @@ use crate::{
 
 /// How long records gather before they are appended. They are already safe in the outbox, and
 /// a larger batch shares more of its index rows and pages. But its sync holds up the writer for longer.
-const GATHERING: Duration = Duration::from_millis(200);
+const GATHERING: Duration = Duration::from_millis(400);
 
 /// How long a check rests after the log could not be read.
 const RESPITE: Duration = Duration::from_secs(5);
