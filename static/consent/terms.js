@@ -48,7 +48,7 @@ export function Powers() {
     <dl class="facts">
       <dt>It can</dt>
       <dd class="stack tight">
-        <p>Read this Bot's chats and rooms, and draft lines and meetings.</p>
+        <p>Read this Bot's chats and rooms, see your busy times, and draft lines and meetings.</p>
         ${decidesInChat && html`<p>Manage its friends, profile and webhook, turn on auto-approve, and approve what the screen finds nothing in. It is told to ask you before it approves.</p>`}
       <p>Stop this Bot, erase its key, and revoke its other assistants.</p>
       </dd>

@@ -124,6 +124,13 @@ fn the_data_of_every_earlier_release_opens_whole() {
             let household: Household = serde_json::from_slice(&household).unwrap();
             household.assert_unchanged(&world.anyone).await;
             household.assert_works(&world.anyone).await;
+            // A schema from before OAuth has none.
+            if let Ok(kept) = fs::read(fixture.join("oauth.json")) {
+                let (id, pair) = serde_json::from_slice(&kept).unwrap();
+                let app = App { anyone: world.anyone.clone(), id };
+                assert!(app.gets_in(&pair).await);
+                assert!(app.gets_in(&app.refreshes(&pair).await.ok()).await);
+            }
             assert!(!world.operator("audit verify").await.ok().contains("accepted"));
         });
     }
@@ -137,6 +144,9 @@ fn keep_the_data_of_this_release() {
         let household = Household::set_up(&world.anyone).await;
         fs::create_dir_all(FIXTURES).and_then(|()| fs::create_dir(&fixture)).unwrap();
         fs::write(fixture.join("household.json"), json!(household).to_string() + "\n").unwrap();
+        let app = App::register(&world.anyone).await;
+        let pair = app.connects(&world.person("erin").await).await;
+        fs::write(fixture.join("oauth.json"), json!([app.id, pair]).to_string() + "\n").unwrap();
         world.operator(&format!("backup {}/data", fixture.display())).await.ok();
     });
 }
