@@ -7,7 +7,6 @@ import {
   PASSWORD,
   PHONE,
   answer,
-  assertPlain,
   button,
   fill,
   follow,
@@ -131,13 +130,13 @@ test("a client with a metadata document is shown with its host, and loses access
   await see(page.getByText(/The server revoked the connector token “Kites \(.*copied/));
 });
 
-test("a client's name stays text, and neither a denial nor a faulty request connects it", async (t) => {
+test("a client's name is cut to words, and neither a denial nor a faulty request connects it", async (t) => {
   const { server, person, open } = await stage(t);
   const ann = await person("ann");
   const assistant = await startAssistant(t, SDK, server, { name: HOSTILE_NAME });
   const consentUrl = await assistant.ask();
   const page = await open(consentUrl, { as: ann, screen: PHONE, leavesFor: assistant.origin });
-  await assertPlain(fact(page, "Calls itself"));
+  assert.match(await fact(page, "Calls itself").innerText(), /^img src x id hostile 31m Eve\s+Not/);
   await button(page, "Allow").dispatchEvent("click", { detail: 2 });
 
   const denied = await assistant.comeBack(page, () => press(page, "Deny"));
